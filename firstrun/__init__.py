@@ -1,0 +1,13 @@
+"""FirstRun's command line and the entry points of its deployments."""
+
+import os
+
+# Each library reads its switch when it is imported, and every way into FirstRun passes here first.
+os.environ.update(
+    DO_NOT_TRACK="1",
+    PREFECT_SERVER_ANALYTICS_ENABLED="false",
+    PREFECT_CLOUD_ENABLE_ORCHESTRATION_TELEMETRY="false",
+    PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS="false",
+    RUNTIME__DLTHUB_TELEMETRY="false",
+    GX_ANALYTICS_ENABLED="false",
+)

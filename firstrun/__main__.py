@@ -1,0 +1,3 @@
+from firstrun.cli import main
+
+main()

@@ -1,0 +1,55 @@
+"""What every command prints with."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from datetime import date
+from decimal import Decimal
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+# Control characters and direction overrides, with which a page could repaint the terminal.
+UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: str) -> str:
+    return UNPRINTABLE.sub("\ufffd", text)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, default=_jsonable), flush=True)
+
+
+def _jsonable(value: object) -> object:
+    if isinstance(value, Decimal):
+        return format(value, "f")
+    if isinstance(value, date):
+        return value.isoformat()
+    return dump(mode="json") if (dump := getattr(value, "model_dump", None)) else str(value)
+
+
+def console(stderr: bool = False) -> "Console":
+    """A console that reads no markup, so text from a page stays text. Style with `rich.text.Text`."""
+    from rich.console import Console
+
+    screen = Console(stderr=stderr, markup=False, highlight=False, emoji=False, soft_wrap=True)
+    if not screen.is_terminal:
+        screen.width = 200
+    return screen
+
+
+def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.table import Column, Table
+
+    headers = (Column(printable(name), overflow="fold") for name in columns)
+    table = Table(*headers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for row in rows:
+        table.add_row(*("" if cell is None else printable(str(_jsonable(cell))) for cell in row))
+    console().print(table, soft_wrap=False)

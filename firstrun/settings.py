@@ -1,0 +1,81 @@
+"""Settings from the environment and `.env`. Flags override them in each command."""
+
+import io
+import os
+from decimal import Decimal
+from pathlib import Path
+
+import platformdirs
+from dotenv import dotenv_values
+from pydantic import BaseModel, Field, SecretStr, ValidationError
+
+from models.context import Context, Endpoint, Endpoints
+from models.errors import BadInput, NotFound
+from models.sandbox import Secret
+from pipelines.text import decode
+
+# The variables that hold each service's key and address.
+ENDPOINTS = {
+    "anthropic": ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
+    "typesafe": ("TYPESAFE_API_KEY", "TYPESAFE_BASE_URL"),
+    "exa": ("EXA_API_KEY", "EXA_BASE_URL"),
+    "firecrawl": ("FIRECRAWL_API_KEY", "FIRECRAWL_API_URL"),
+    "treg": ("TREG_TOKEN", "TREG_URL"),
+    "neatlogs": ("NEATLOGS_API_KEY", "NEATLOGS_ENDPOINT"),
+    "neatlogs_api": ("NEATLOGS_TOKEN", "NEATLOGS_HOST"),
+    "github": ("GITHUB_TOKEN", "GITHUB_API_URL"),
+}
+
+
+class Settings(BaseModel):
+    """The fields of `Context` that a variable sets. One that is not set keeps the default given there."""
+
+    home: Path = Field(platformdirs.user_data_path("firstrun"), alias="FIRSTRUN_HOME")
+    cache: Path = Field(platformdirs.user_cache_path("firstrun"), alias="FIRSTRUN_CACHE")
+    max_cost_usd: Decimal | None = Field(None, alias="FIRSTRUN_MAX_COST", ge=0)
+    model: str | None = Field(None, alias="FIRSTRUN_MODEL")
+    team: bool | None = Field(None, alias="FIRSTRUN_TEAM")
+    webhook_url: SecretStr | None = Field(None, alias="FIRSTRUN_WEBHOOK_URL")
+    litellm_limit_usd: Decimal | None = Field(None, alias="FIRSTRUN_LITELLM_LIMIT", ge=0)
+    neatlogs_project: str | None = Field(None, alias="NEATLOGS_PROJECT_ID")
+    prefect_api_url: str | None = Field(None, alias="PREFECT_API_URL")
+
+
+def variables() -> dict[str, str]:
+    """The environment over the `.env` file, without empty values."""
+    named = os.environ.get("FIRSTRUN_ENV_FILE")
+    file = Path(named or ".env").expanduser()
+    if named and not file.is_file():
+        raise NotFound(f"FIRSTRUN_ENV_FILE names {file}, which is not a file.")
+    saved = dotenv_values(stream=io.StringIO(decode(file.read_bytes()), newline=None)) if file.is_file() else {}
+    return {name.upper(): value for source in (saved, os.environ) for name, value in source.items() if value}
+
+
+def context() -> Context:
+    values = variables()
+    try:
+        settings = Settings.model_validate(values)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise BadInput(f"The setting {problem['loc'][0]} is not valid: {problem['msg']}.") from None
+    endpoints = {
+        service: Endpoint(key=SecretStr(values[key]), url=values.get(url))
+        for service, (key, url) in ENDPOINTS.items()
+        if key in values
+    }
+    keys = {key for key, _ in ENDPOINTS.values()}
+    return Context(
+        **settings.model_dump(exclude_none=True, exclude={"home", "cache"}),
+        home=settings.home.expanduser().absolute(),
+        cache=settings.cache.expanduser().absolute(),
+        endpoints=Endpoints(**endpoints),
+        environ={name: value for name, value in os.environ.items() if name not in keys},
+    )
+
+
+def secrets(names: list[str]) -> tuple[Secret, ...]:
+    """The values of the variables that `--secret` names."""
+    values = variables()
+    if missing := [name for name in names if name.upper() not in values]:
+        raise BadInput(f"--secret {missing[0]} names no variable; set it in the environment or in .env.")
+    return tuple(Secret(name=name, value=SecretStr(values[name.upper()])) for name in names)

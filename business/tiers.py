@@ -1,0 +1,72 @@
+"""The tiers, and the most that a run on each may spend on models."""
+
+import statistics
+import tomllib
+from collections.abc import Sequence
+from decimal import ROUND_DOWN, Decimal
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from models.errors import BadInput
+from models.money import rounded
+from models.pricing import Assumptions, Tier
+
+FILE = "assumptions.toml"
+SMALLEST_CAP = Decimal("0.0001")
+
+
+def assumptions(home: Path | None = None) -> Assumptions:
+    """The bundled assumptions, under whatever the home's own file changes."""
+    path = Path(__file__).with_name(FILE)
+    try:
+        values = tomllib.loads(path.read_text("utf-8"), parse_float=Decimal)
+        if home and (home / FILE).exists():
+            from pipelines.sheets import read_text
+
+            path = home / FILE
+            values = _merged(values, tomllib.loads(read_text(path), parse_float=Decimal))
+        loaded = Assumptions.model_validate(values)
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{path} is not valid TOML: {error}.") from None
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise BadInput(f"{path}: {'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None
+    for name, scenario in loaded.scenarios.items():
+        if unknown := scenario.signups.keys() - loaded.tiers.keys():
+            raise BadInput(f"{path}: scenarios.{name}.signups names {min(unknown)}, which is not a tier.")
+    return loaded
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        key = key.lower()
+        merged[key] = _merged(base.get(key, {}), value) if isinstance(value, dict) and _is_table(base, key) else value
+    return merged
+
+
+def _is_table(values: dict[str, Any], key: str) -> bool:
+    return isinstance(values.get(key, {}), dict)
+
+
+def find(given: Assumptions, name: str) -> Tier:
+    try:
+        return given.tiers[name.strip().lower()]
+    except KeyError:
+        raise BadInput(f"There is no tier named {name!r}; choose from {', '.join(given.tiers)}.") from None
+
+
+def cap(given: Assumptions, tier: Tier, run_costs: Sequence[Decimal] = ()) -> Decimal:
+    """A paid tier's cap keeps its margin at the floor. A free tier's is what a run that uses a model tends to cost."""
+    if not tier.price_usd:
+        return measured_median(given, run_costs) or given.assumed_run_usd
+    room = tier.price_usd * (1 - given.margin_floor) / tier.runs_a_month - given.compute_usd
+    return max(room, Decimal(0)).quantize(SMALLEST_CAP, ROUND_DOWN)
+
+
+def measured_median(given: Assumptions, run_costs: Sequence[Decimal]) -> Decimal | None:
+    """The median cost of the runs that used a model, once there are enough of them."""
+    paid = [cost for cost in run_costs if cost]
+    return max(rounded(statistics.median(paid)), SMALLEST_CAP) if len(paid) >= given.enough_runs else None

@@ -1,19 +1,19 @@
 """The tiers, and the most that a run on each may spend on models."""
 
-import statistics
 import tomllib
-from collections.abc import Sequence
 from decimal import ROUND_DOWN, Decimal
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
-from models.errors import BadInput
+from models.errors import BadInput, DamagedRecord, NotFound
 from models.money import rounded
-from models.pricing import Assumptions, Tier
+from models.pricing import Assumptions, Median, Tier
+from models.receipt import Cap, PriceList
+from pipelines import evidence
 
-FILE = "assumptions.toml"
+FILE, MEDIAN = "assumptions.toml", "median.json"
 SMALLEST_CAP = Decimal("0.0001")
 
 
@@ -58,15 +58,31 @@ def find(given: Assumptions, name: str) -> Tier:
         raise BadInput(f"There is no tier named {name!r}; choose from {', '.join(given.tiers)}.") from None
 
 
-def cap(given: Assumptions, tier: Tier, run_costs: Sequence[Decimal] = ()) -> Decimal:
+def cap(given: Assumptions, tier: Tier, median: Decimal | None = None) -> Decimal:
     """A paid tier's cap keeps its margin at the floor. A free tier's is what a run that uses a model tends to cost."""
     if not tier.price_usd:
-        return measured_median(given, run_costs) or given.assumed_run_usd
+        return median or given.assumed_run_usd
     room = tier.price_usd * (1 - given.margin_floor) / tier.runs_a_month - given.compute_usd
     return max(room, Decimal(0)).quantize(SMALLEST_CAP, ROUND_DOWN)
 
 
-def measured_median(given: Assumptions, run_costs: Sequence[Decimal]) -> Decimal | None:
-    """The median cost of the runs that used a model, once there are enough of them."""
-    paid = [cost for cost in run_costs if cost]
-    return max(rounded(statistics.median(paid)), SMALLEST_CAP) if len(paid) >= given.enough_runs else None
+def usable_median(given: Assumptions, median: Decimal | None, runs: int) -> Decimal | None:
+    """The median cost of the `runs` that used a model, as a cap, once there are enough of them."""
+    return max(rounded(median), SMALLEST_CAP) if median and runs >= given.enough_runs else None
+
+
+def caps(given: Assumptions, median: Decimal | None) -> tuple[Cap, ...]:
+    return tuple(
+        Cap(tier=name, cap_usd=cap(given, tier, median), assumed=not tier.price_usd and median is None)
+        for name, tier in given.tiers.items()
+    )
+
+
+def price_list(home: Path) -> PriceList:
+    """Today's prices. The median is the one last measured, so that ending a run needs no query."""
+    given = assumptions(home)
+    try:
+        median = evidence.load(home / MEDIAN, Median).usd
+    except (NotFound, DamagedRecord):
+        median = None
+    return PriceList(compute_usd=given.compute_usd, caps=caps(given, median))

@@ -8,22 +8,32 @@ from business import schedule, tiers
 from business.facts import ask
 from models.config import Labels
 from models.context import Context
-from models.pricing import Slot
+from models.pricing import Assumptions, Extra, Median, Slot
+from pipelines import evidence
 
 
-def run_costs(context: Context) -> list[Decimal]:
-    return [row["usd"] for row in ask(context.lake, "run_costs")]
+def measure_median(context: Context, given: Assumptions) -> Decimal | None:
+    """What sets a free tier's cap. It is written down for the receipts that follow."""
+    row = ask(context.lake, "median_cost")[0]
+    median = tiers.usable_median(given, row["usd"], row["runs"])
+    evidence.save(context.home / tiers.MEDIAN, Median(usd=median))
+    return median
 
 
 def cap_for(context: Context, tier: str) -> Decimal:
     given = tiers.assumptions(context.home)
     found = tiers.find(given, tier)
-    return tiers.cap(given, found, () if found.price_usd else run_costs(context))
+    return tiers.cap(given, found, None if found.price_usd else measure_median(context, given))
 
 
 def select(context: Context, pages: Sequence[tuple[str, Labels]]) -> list[Slot]:
     """Tonight's slot for each (target, labels), in order. Targets are spelt as a run records them."""
-    given, costs = tiers.assumptions(context.home), run_costs(context)
-    caps = {name: tiers.cap(given, tier, costs) for name, tier in given.tiers.items()}
+    given = tiers.assumptions(context.home)
+    caps = {cap.tier: cap.cap_usd for cap in tiers.caps(given, measure_median(context, given))}
     last_run = {(row["account"], row["target"]): row["day"] for row in ask(context.lake, "last_scheduled")}
     return schedule.select(pages, given, caps, last_run, datetime.now(UTC).date())
+
+
+def extras(context: Context, tier: str | None) -> tuple[Extra, ...]:
+    """What a tier adds after a run."""
+    return tiers.find(tiers.assumptions(context.home), tier).extras if tier else ()

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
-from models.base import Money, Record
+from models.base import Money, Record, Stored
 from models.config import Labels
 
 Cadence = Literal["nightly", "weekly"]
@@ -64,3 +64,9 @@ class Slot(Record):
     cap_usd: Money | None = None
     held: str | None = None
     """Why the page is not run tonight, or None if it is due."""
+
+
+class Median(Stored):
+    """The median cost of the runs that used a model, as last measured. None while there are too few."""
+
+    usd: Money | None

@@ -7,16 +7,28 @@ from models.base import Money, Record, Stored
 from models.cost import Cost
 
 
-class CapShare(Record):
+class Cap(Record):
     tier: str
     cap_usd: Money
+    assumed: bool = False
+    """The cap is the assumed median, not a figure that follows from a price or from measured runs."""
+
+
+class CapShare(Cap):
     share: float | None
     """Model use over the cap. None where the cap is zero."""
-    assumed: bool = False
-    """The cap is the assumed median, not a figure that follows from a price."""
 
 
-class Receipt(Stored):
+class PriceList(Stored):
+    """`prices.json`: the prices in force when a job ended."""
+
+    compute_usd: Money
+    caps: tuple[Cap, ...]
+
+
+class Job(Record):
+    """What is billed."""
+
     id: str
     kind: Literal["run", "audit"]
     subject: str
@@ -24,18 +36,21 @@ class Receipt(Stored):
     account: str | None = None
     tier: str | None = None
     calls: tuple[Cost, ...]
+    cap_usd: Money | None = None
+    """The cap that the job ran under."""
+    verified: bool
+    stamp: str
+    why: str
+
+
+class Receipt(Job, Stored):
     model_usd: Money
     compute_usd: Money
     """A flat list price for each run, and so always an estimate."""
     total_usd: Money
     estimated: bool
     """Some call's real charge is unknown, and its worst case is billed."""
-    cap_usd: Money | None = None
-    """The cap that the run ran under."""
     caps: tuple[CapShare, ...]
-    verified: bool
-    stamp: str
-    why: str
     evidence: dict[str, str]
     """The SHA-256 of each file, by its path in the folder."""
     sha256: str = ""

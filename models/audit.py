@@ -1,0 +1,202 @@
+"""What an audit finds. `audit.json` in its folder holds one `Audit`."""
+
+from datetime import date, datetime
+from typing import Literal
+
+from models.base import Record, Stored
+from models.cost import Cost
+
+CommitKind = Literal["breaking", "feature", "fix", "docs", "internal", "other"]
+Effort = Literal["S", "M", "L"]
+TaskKind = Literal["stale", "undocumented", "review", "decision", "feature", "release_notes"]
+EVERYONE_ELSE = "Everyone else"
+
+
+class AuditOptions(Record):
+    at: str | None = None
+    since: str | None = None
+    docs_repo: str | None = None
+    exclude: tuple[str, ...] = ()
+    accepted: frozenset[str] = frozenset()
+    """The keys of the findings that a baseline accepts."""
+    team: bool = True
+
+
+class Cited(Record):
+    """A commit that a finding rests on."""
+
+    commit: str
+    date: date
+    subject: str
+
+
+class Evidence(Cited):
+    """On a stale page, a name and the commit that removed it. On a page to review, a topic and a commit on it."""
+
+    name: str
+    line: int
+    lines: tuple[int, ...] = ()
+    """Every line of the page that has the name."""
+    kind: str = "topic"
+    """flag, command, function, method, class, parameter, field, constant, setting, env or topic."""
+    of: str | None = None
+    """The command, class or function that the name belonged to."""
+    source: str | None = None
+    """The file that defined it."""
+    renamed_to: str | None = None
+    accepted: bool = False
+
+
+class Page(Record):
+    path: str
+    state: Literal["stale", "review", "quiet"]
+    last_edit: date
+    age_days: int
+    evidence: tuple[Evidence, ...] = ()
+
+
+class SkippedPage(Record):
+    path: str
+    reason: str
+
+
+class Cause(Cited):
+    """One commit, with all that it made stale."""
+
+    names: tuple[str, ...]
+    pages: tuple[str, ...]
+
+
+class Undocumented(Cited):
+    name: str
+    kind: str
+    of: str | None = None
+    source: str
+    line: int
+    page: str | None = None
+    """The page that covers most of the name's neighbours."""
+    accepted: bool = False
+
+
+class BrokenDecision(Record):
+    """A place where the repository goes against one of its recorded decisions."""
+
+    decision: str
+    """The decision's id."""
+    title: str
+    message: str
+    path: str
+    line: int | None = None
+    accepted: bool = False
+
+
+class Factors(Record):
+    """Each from 0 to 1. A task's score is their sum, weighted by `Audit.weights` and rounded."""
+
+    impact: float
+    urgency: float
+    evidence: float
+    judge: float
+    ease: float
+
+
+class Task(Record):
+    kind: TaskKind
+    title: str
+    score: int
+    effort: Effort
+    why: str
+    factors: Factors
+    paths: tuple[str, ...] = ()
+    commits: tuple[str, ...] = ()
+    owner: str | None = None
+    owner_reason: str | None = None
+
+
+class Card(Record):
+    kind: Literal["document", "refresh", "feature", "automate"]
+    title: str
+    why: str
+    commits: tuple[str, ...] = ()
+
+
+class Note(Record):
+    kind: CommitKind
+    text: str
+    commit: str
+    pull_request: int | None = None
+
+
+class Release(Record):
+    tag: str
+    date: date
+    previous: str | None
+    notes: tuple[Note, ...]
+    highlights: tuple[Note, ...]
+
+
+class Share(Record):
+    name: str
+    weight: float
+    """Files changed, each halved for every 90 days of its commit's age."""
+    share: float
+
+
+class Area(Record):
+    path: str
+    people: tuple[Share, ...]
+    rests_on_one: bool
+
+
+class Team(Record):
+    people: tuple[Share, ...]
+    areas: tuple[Area, ...]
+
+
+class Audit(Stored):
+    id: str
+    repo: str
+    """`owner/name` on GitHub, an address without credentials, or a local repository's name."""
+    url: str | None = None
+    """The repository's web page, where it has one."""
+    commit: str
+    as_of: date
+    """The day from which ages are counted."""
+    since: str | None = None
+    docs_repo: str | None = None
+    docs_commit: str | None = None
+    started_at: datetime
+    seconds: float
+    commits: int
+    pages: tuple[Page, ...] = ()
+    """Oldest first."""
+    skipped: tuple[SkippedPage, ...] = ()
+    causes: tuple[Cause, ...] = ()
+    undocumented: tuple[Undocumented, ...] = ()
+    decisions: tuple[BrokenDecision, ...] = ()
+    cards: tuple[Card, ...] = ()
+    tasks: tuple[Task, ...] = ()
+    weights: dict[str, int] = {}
+    release: Release | None = None
+    team: Team | None = None
+    costs: tuple[Cost, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What the audit could not see."""
+
+    def findings(self) -> dict[str, bool]:
+        """The key of each finding that can fail a check, and whether the baseline accepts it."""
+        stale = ((page, found) for page in self.pages if page.state == "stale" for found in page.evidence)
+        return (
+            {finding_key("stale", page.path, found.name): found.accepted for page, found in stale}
+            | {finding_key("undocumented", found.name): found.accepted for found in self.undocumented}
+            | {finding_key("decision", found.decision, found.path): found.accepted for found in self.decisions}
+        )
+
+
+class Baseline(Stored):
+    accepted: tuple[str, ...]
+
+
+def finding_key(*parts: str) -> str:
+    """What stays the same about a finding while lines move."""
+    return " ".join(parts)

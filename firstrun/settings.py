@@ -4,6 +4,7 @@ import io
 import os
 from decimal import Decimal
 from pathlib import Path
+from typing import Literal
 
 import platformdirs
 from dotenv import dotenv_values
@@ -35,6 +36,9 @@ class Settings(BaseModel):
     max_cost_usd: Decimal | None = Field(None, alias="FIRSTRUN_MAX_COST", ge=0)
     model: str | None = Field(None, alias="FIRSTRUN_MODEL")
     team: bool | None = Field(None, alias="FIRSTRUN_TEAM")
+    engine: Literal["auto", "docker", "podman"] | None = Field(None, alias="FIRSTRUN_ENGINE")
+    pull: Literal["auto", "always", "never"] | None = Field(None, alias="FIRSTRUN_PULL")
+    apt_mirror: str | None = Field(None, alias="FIRSTRUN_APT_MIRROR")
     webhook_url: SecretStr | None = Field(None, alias="FIRSTRUN_WEBHOOK_URL")
     litellm_limit_usd: Decimal | None = Field(None, alias="FIRSTRUN_LITELLM_LIMIT", ge=0)
     neatlogs_project: str | None = Field(None, alias="NEATLOGS_PROJECT_ID")

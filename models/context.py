@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 from pathlib import Path
+from typing import Literal
 
 from pydantic import Field, SecretStr
 
@@ -42,6 +43,9 @@ class Context(Record):
     prefect_api_url: str | None = None
     litellm_limit_usd: Money = Decimal(15)
     team: bool = True
+    engine: Literal["auto", "docker", "podman"] = "auto"
+    pull: Literal["auto", "always", "never"] = "auto"
+    apt_mirror: str | None = None
 
     @property
     def lake(self) -> Path:

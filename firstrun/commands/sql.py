@@ -1,0 +1,39 @@
+import sys
+from typing import Annotated
+
+import typer
+
+from firstrun import output, settings
+from models.errors import BadInput
+
+MAX_ROWS, MAX_TABLE_ROWS = 1_000_000, 1_000
+
+
+def command(
+    query: Annotated[str, typer.Argument(help="One SELECT statement, or - to read it from stdin.")],
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    as_json: output.JsonFlag = False,
+) -> None:
+    """Query the warehouse. `firstrun warehouse schema` lists its tables."""
+    from flows import loading
+    from warehouse.query import select
+
+    if as_csv and as_json:
+        raise BadInput("Give --csv or --json, not both.")
+    if query == "-":
+        from pipelines.text import decode
+
+        query = decode(sys.stdin.buffer.read())
+    context = settings.context()
+    loading.load_or_warn(context)
+    columns, rows = loading.healing(context, lambda: select(context.lake, query, max_rows=MAX_ROWS))
+    if as_json:
+        output.print_json({"rows": [dict(zip(columns, row, strict=True)) for row in rows]})
+    elif as_csv:
+        from reports import exports
+
+        sys.stdout.write(exports.as_csv(columns, rows))
+    else:
+        output.print_table(columns, rows[:MAX_TABLE_ROWS])
+        rest = f"; the first {MAX_TABLE_ROWS:,} are shown, and --csv gives all" if len(rows) > MAX_TABLE_ROWS else ""
+        print(f"{len(rows):,} row{'s' * (len(rows) != 1)}{rest}", file=sys.stderr)

@@ -1,0 +1,15 @@
+from models.base import Row
+
+
+class LoadRow(Row):
+    """An evidence folder that is in the lake. It is published with the folder's rows, so the two cannot disagree."""
+
+    table = "loads"
+    key = ("origin",)
+
+    origin: str
+    """The source that read the folder, a colon, and the folder's path in the home."""
+    stamp: str
+    """A digest of the sizes and times of the files that were read."""
+    problem: str | None = None
+    """Why the folder gave no rows."""

@@ -1,0 +1,143 @@
+"""A project's own settings: `firstrun.toml`, or `[tool.firstrun]` in `pyproject.toml`."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
+
+from models.config import PlanOptions, RunOptions
+from models.errors import BadInput
+from models.sandbox import SandboxOptions
+from pipelines.pages import files
+from pipelines.pages.load import REMOTE, split_target
+from pipelines.text import decode
+
+Text = Annotated[str, StringConstraints(min_length=1)]
+Texts = Annotated[tuple[Text, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+
+
+@dataclass(frozen=True)
+class Job:
+    targets: tuple[str, ...]
+    options: RunOptions
+
+
+class _Options(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True, defer_build=True)
+
+    image: Text | None = None
+    python: Annotated[str, Field(strict=True)] | None = None
+    as_user: bool = False
+    services: Texts = ()
+    values: dict[Text, str] = {}
+    setup: Texts = ()
+    skip: Texts = ()
+    step_timeout: float = Field(RunOptions().step_timeout, gt=0)
+    run_timeout: float = Field(RunOptions().run_timeout, gt=0)
+
+
+class _Route(_Options):
+    pages: Texts = Field(min_length=1)
+
+
+class _Project(_Options):
+    pages: Texts = ()
+    routes: tuple[_Route, ...] = ()
+
+
+def jobs(targets: list[str]) -> list[Job]:
+    """The targets as one route, or with none, each page and route that the settings name."""
+    local = [split_target(target)[0] for target in targets if not REMOTE.match(target)]
+    if targets and not local:
+        return [Job(tuple(targets), RunOptions())]
+    folder, project = _find(files.locate(local[0]).parent if local else Path.cwd())
+    routes = {tuple(_anchored(page, folder) for page in route.pages): route for route in project.routes}
+    if targets:
+        route = routes.get(tuple(_anchored(target, Path.cwd()) for target in targets))
+        return [Job(tuple(targets), _options(project, route))]
+    found = [
+        Job((page,), _options(project, None))
+        for pattern in project.pages
+        for page in _expand(pattern, folder)
+        if (page,) not in routes
+    ]
+    found += [Job(pages, _options(project, route)) for pages, route in routes.items()]
+    if not found:
+        raise BadInput("Name a page (a file, a URL, pypi:NAME or npm:NAME), or list `pages` in firstrun.toml.")
+    return found
+
+
+def _anchored(target: str, folder: Path) -> str:
+    return target if REMOTE.match(target) else str((folder / target).resolve())
+
+
+def _expand(pattern: str, folder: Path) -> list[str]:
+    if REMOTE.match(pattern) or "*" not in pattern or Path(pattern).is_absolute():
+        return [_anchored(pattern, folder)]
+    if found := sorted(folder.glob(pattern)):
+        return [str(path) for path in found]
+    raise BadInput(f"No file in {folder} matches the page {pattern!r} of the settings.")
+
+
+def _find(start: Path) -> tuple[Path, _Project]:
+    """The nearest settings at or above the folder, within its repository."""
+    for folder in (start, *start.parents):
+        for file in (folder / "firstrun.toml", folder / "pyproject.toml"):
+            if file.is_file() and (table := _table(file)) is not None:
+                return folder, _validated(table, file)
+        if (folder / ".git").exists():
+            break
+    return start, _Project()
+
+
+def _table(file: Path) -> dict[str, Any] | None:
+    text = decode(file.read_bytes())
+    if file.name == "pyproject.toml" and "firstrun" not in text:
+        return None
+    try:
+        table = tomllib.loads(re.sub(r"\r\n?", "\n", text))
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{file} is not valid TOML: {error}.") from None
+    nested: dict[str, Any] | None = table.get("tool", {}).get("firstrun")
+    return table if nested is None and file.name == "firstrun.toml" else nested
+
+
+def _spelled(table: object) -> object:
+    """`step-timeout` and `Step_Timeout` are `step_timeout`."""
+    if isinstance(table, list):
+        return [_spelled(each) for each in table]
+    if not isinstance(table, dict):
+        return table
+    return {
+        key.lower().replace("-", "_"): value if key.lower() == "values" else _spelled(value)
+        for key, value in table.items()
+    }
+
+
+def _validated(table: dict[str, Any], file: Path) -> _Project:
+    try:
+        return _Project.model_validate(_spelled(table))
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = ".".join(map(str, problem["loc"]))
+        if problem["type"] == "extra_forbidden":
+            raise BadInput(
+                f"{file} has the unknown setting {name}; the settings are {', '.join(_Project.model_fields)}."
+            ) from None
+        raise BadInput(f"The setting {name} in {file} is not valid: {problem['msg']}.") from None
+
+
+def _options(project: _Project, route: _Route | None) -> RunOptions:
+    chosen = project.model_copy(update=route.model_dump(exclude_unset=True)) if route else project
+    return RunOptions(
+        plan=PlanOptions(values=project.values | chosen.values, skip=chosen.skip),
+        sandbox=SandboxOptions(
+            image=chosen.image, python=chosen.python, as_user=chosen.as_user, services=chosen.services
+        ),
+        setup=chosen.setup,
+        step_timeout=chosen.step_timeout,
+        run_timeout=chosen.run_timeout,
+    )

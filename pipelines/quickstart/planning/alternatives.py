@@ -1,0 +1,102 @@
+"""Where a page offers several ways, the one Linux path through them."""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+
+from pipelines.pages.document import Block, Heading, Item, Scope
+from pipelines.quickstart.planning.knowledge import says, table
+from pipelines.quickstart.planning.sections import bare_title
+
+UNRANKED = 4.5
+NEVER = 100
+
+
+def is_other_system(label: str) -> bool:
+    return (says("other_system", label) and not says("linux", label)) or (
+        says("other_linux", label) and not re.search(r"(?i)ubuntu|debian", label)
+    )
+
+
+def rank(label: str) -> float:
+    """Lower is followed first."""
+    if is_other_system(label):
+        return NEVER
+    if says("from_source", label):
+        return NEVER - 1
+    preferred = table("programs")["preferred"]
+    found = [at for at, pattern in enumerate(preferred) if re.search(pattern, label, re.IGNORECASE)]
+    return min(found, default=-1 if says("linux", label) else UNRANKED)
+
+
+def unchosen_scopes(items: Sequence[Item]) -> dict[Scope, str]:
+    groups: dict[int, dict[Scope, list[Block]]] = defaultdict(dict)
+    for item in items:
+        for scope in item.scopes:
+            if scope.kind in ("tab", "details"):
+                groups[scope.group].setdefault(scope, []).extend([item] if isinstance(item, Block) else [])
+    reasons: dict[Scope, str] = {}
+    for group in groups.values():
+        scopes = list(group)
+        if all(re.fullmatch(r"[\w./-]+\.\w+", scope.label) for scope in scopes) and _are_different_files(scopes):
+            continue
+        best = min(scopes, key=lambda scope: (rank(scope.label), scope.folded))
+        if best.kind == "details" and best.folded and not _is_needed_fold(best, scopes):
+            reasons |= {scope: f"folded away under {scope.label!r}" for scope in scopes}
+        elif rank(best.label) == NEVER:
+            reasons |= {scope: f"for {scope.label}" for scope in scopes}
+        else:
+            others = (scope for scope in scopes if scope is not best and not says("caption_of_output", scope.label))
+            reasons |= {scope: f"the alternative {scope.label!r}; {best.label!r} is followed" for scope in others}
+    return reasons
+
+
+def _are_different_files(scopes: list[Scope]) -> bool:
+    return len({scope.label.rpartition(".")[0] for scope in scopes}) == len(scopes)
+
+
+def _is_needed_fold(best: Scope, group: list[Scope]) -> bool:
+    choice = len(group) > 1 and rank(best.label) < UNRANKED and len(best.label.split()) < 6
+    return choice or says("linux", best.label) or says("caption_of_output", best.label)
+
+
+def unchosen_headings(blocks: Sequence[Block], aside: Collection[Heading]) -> dict[Heading, str]:
+    """Sibling sections such as "With pip", "With Docker" and "Windows"."""
+    siblings: dict[tuple[Heading, ...], dict[Heading, None]] = defaultdict(dict)
+    for path in dict.fromkeys(block.headings for block in blocks):
+        for depth, heading in enumerate(path):
+            if heading not in aside:
+                siblings[path[:depth]][heading] = None
+    reasons: dict[Heading, str] = {}
+    for above, group in siblings.items():
+        installing = any(says("install_heading", heading.title) for heading in above)
+        if above or len(group) > 1:
+            reasons |= {
+                each: f"for {each.title}"
+                for each in group
+                if is_other_system(each.title) and len(each.title.split()) < 7
+            }
+        ways = [each for each in group if each not in reasons and _names_a_way(each, installing)]
+        plain = any(block.headings == above for block in blocks) if installing and ways else False
+        plain |= any(says("install_heading", each.title) for each in group if each not in ways and each not in reasons)
+        if ways:
+            best = min(ways, key=lambda heading: rank(heading.title))
+            dropped = [each for each in ways if each is not best or (plain and rank(best.title) > UNRANKED + 3)]
+            reasons |= {each: f"another way to the same end ({each.title})" for each in dropped}
+    return reasons
+
+
+def _names_a_way(heading: Heading, installing: bool) -> bool:
+    title = bare_title(heading)
+    if re.match(r"(?i)(option|method|alternative) (\d|[a-d]\b)", title):
+        return True
+    if re.match(r"(?i)\W*(step )?\d", heading.title) or rank(title) == UNRANKED:
+        return False
+    worded = re.match(
+        r"(?i)((install\w*|run\w*|build\w*|set ?up|quick ?start)( \S+)? )?(with|via|using|from|on|in) ", title
+    )
+    return (
+        (bool(worded) and (installing or says("install_heading", title) or says("from_source", title)))
+        or (len(title.split()) <= 2 and installing and not re.match(r"(?i)install (python|node)|python version", title))
+        or bool(re.fullmatch(r"(?i)((using|with) )?docker( image| compose)?|build(ing)? from source", title))
+    )

@@ -1,0 +1,185 @@
+"""A shell block as the commands that are typed, each with the output that follows it."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from pipelines.quickstart.planning.knowledge import words
+
+PROMPT = re.compile(
+    r"\s{0,8}(?:\([\w .-]{1,40}\) ?)?"
+    r"(?:(?:\[?[\w.-]{1,40}@[\w.-]{1,40}(?:[: ][^\s$#]{0,80})?\]? ?[$#%]|(?:[~/][\w/.-]{0,80} ?|bash-[\d.]+|[\w-]{1,30} (?=\$ [a-z]))?\$|[❯➜λ])"
+    r"(?:\s+|$))"
+)
+# These also start comments, quotations and output, so they are prompts only where a program follows.
+WEAK_PROMPT = re.compile(r"\s{0,8}(?:\([\w .-]{1,40}\) ?)?(\$>|>|%|bash:|shell>|#|\$(?=[a-z]))\s*(?=\S)")
+TOKEN = re.compile(
+    r"""\\.|\\$|<<<|<<(-?)\s*\\?(["']?)([A-Za-z_][\w.-]*)\2|\$\(\(|\)\)|&&|\|\||[;|&(){}"'`]|(?<!\S)#|[^\s\\;|&(){}"'`<]+"""
+)
+OPENERS = {"if": "fi", "for": "done", "while": "done", "until": "done", "case": "esac", "{": "}", "(": ")"}
+COMMAND_WORD = re.compile(r"""[A-Za-z_]\w*(=|\(\))|(?:[a-z_~./$(][\w./~${}@+()-]*|\[\[?|\{|!|["']\$\S+)(?=[\s;]|$)""")
+
+
+@dataclass
+class Typed:
+    """`first` and `last` count lines from the start of the block."""
+
+    text: str
+    first: int
+    last: int
+    shown: list[str] = field(default_factory=list)
+    comment: str = ""
+    """The comment lines above it."""
+
+    @property
+    def output(self) -> str | None:
+        return "\n".join(self.shown).strip("\n").rstrip() or None
+
+
+class _Scanner:
+    """Tells, line by line, whether a shell would still be waiting for more."""
+
+    def __init__(self) -> None:
+        self.quote = ""
+        self.closers: list[str] = []
+        self.heredocs: list[tuple[str, bool]] = []
+        self.goes_on = False
+
+    @property
+    def waiting(self) -> bool:
+        return bool(self.quote or self.closers or self.heredocs or self.goes_on)
+
+    def feed(self, line: str) -> None:
+        if self.heredocs and not self.goes_on and not self.quote:
+            word, tabs = self.heredocs[0]
+            if (line.lstrip("\t") if tabs else line) == word:
+                del self.heredocs[0]
+            return
+        last, starts = "", True
+        for match in TOKEN.finditer(line):
+            token = match[0]
+            if self.quote:
+                closes = token == self.quote or (self.quote == "'" and token.endswith("'") and token[0] == "\\")
+                self.quote = "" if closes else self.quote
+            elif token == "#":
+                break
+            elif match[3]:
+                self.heredocs.append((match[3], bool(match[1])))
+            else:
+                self._word(token, starts)
+            last, starts = token, token in (";", "&&", "||", "|", "(", "{", "do", "then", "else")
+        self.goes_on = last in ("\\", "&&", "||", "|")
+
+    def _word(self, token: str, starts: bool) -> None:
+        if token in ('"', "'", "`"):
+            self.quote = token
+        elif token in ("(", "{") or (starts and token in OPENERS):
+            self.closers.append(OPENERS[token])
+        elif token == "$((":
+            self.closers += "))"
+        else:
+            for closer in "))" if token == "))" else [token]:
+                if self.closers and closer == self.closers[-1]:
+                    self.closers.pop()
+
+
+def program(line: str) -> str:
+    named = (word for word in line.split()[:12] if not re.match(r"\w+=|sudo$", word))
+    return next(named, "")
+
+
+def is_known(line: str, known: Collection[str] = ()) -> bool:
+    """It starts with a program that is common, or that the page has named."""
+    name = program(line)
+    if re.match(r"\s*[A-Z_][A-Z\d_]*=\S", line) and not name:
+        return True
+    if re.match(r"\s*\S+\s+([-+*/]?=|is|are|was|has|version \d)\s", line) or name.endswith(":"):
+        return False
+    common = name in words("known") or name in words("other_system") or name in known
+    return (common and line.strip() != ".") or bool(re.match(r"(\./|~/|\.?venv/)[\w./-]+$|(python|pip)3\.\d+$", name))
+
+
+@lru_cache(maxsize=256)
+def _prompt_of(text: str) -> re.Pattern[str] | None:
+    lines = [line for line in text.split("\n") if line.strip()]
+    scanner = _Scanner()
+    for line in lines:
+        if not scanner.heredocs and (prompt := PROMPT.match(line)) and line[prompt.end() :]:
+            return PROMPT
+        if is_known(line) or scanner.heredocs:
+            scanner.feed(line)
+    first = next((line for line in lines if not line.startswith("# ")), "")
+    if (weak := WEAK_PROMPT.match(first)) and weak[1] != "#":
+        rest = first[weak.end() :]
+        if is_known(rest) or (
+            weak[1] != "$" and re.match(r"[a-z][\w.-]*( |$)", rest) and not re.match(r"\S+@\d", rest)
+        ):
+            return re.compile(rf"\s{{0,8}}(?:\([\w .-]{{1,40}}\) ?)?{re.escape(weak[1])}\s*(?![\w-]+@\d)")
+    if lines and all(re.match(r"# (apt|apt-get|pip3?|dnf|yum|npm) install ", line) for line in lines):
+        return re.compile("# ")
+    return None
+
+
+def has_prompts(text: str) -> bool:
+    return _prompt_of(text) is not None
+
+
+def split(text: str, known: Collection[str] = ()) -> list[Typed]:
+    lines, prompt = text.split("\n"), _prompt_of(text)
+    found: list[Typed] = []
+    at, comment = 0, ""
+    while at < len(lines):
+        line = lines[at]
+        start = _start(line, prompt, found[-1] if found else None, known)
+        if start is None or line[start:].startswith("#") or not line[start:].strip():
+            if re.match(r"\s*(#|// )", line[start or 0 :]) and _is_comment(lines, at, prompt):
+                comment = f"{comment} {line[start or 0 :].lstrip(' #/')}".strip()[-500:]
+            elif found and start is None:
+                found[-1].shown.append(line)
+            at += 1
+            continue
+        found.append(_command(lines, at, start, prompt))
+        found[-1].comment, comment, at = comment, "", found[-1].last + 1
+    return found
+
+
+def _is_comment(lines: list[str], at: int, prompt: re.Pattern[str] | None) -> bool:
+    """Among output, a line with `#` is a comment only where it leads to the next command."""
+    if not prompt or lines[at].startswith("// ") or prompt.match(lines[at]):
+        return True
+    following = (line for line in lines[at + 1 : at + 12] if line.strip() and not line.lstrip().startswith("#"))
+    return bool(prompt.match(next(following, "")))
+
+
+def _start(line: str, prompt: re.Pattern[str] | None, last: Typed | None, known: Collection[str]) -> int | None:
+    """Where the command starts on this line, or None if it holds none."""
+    margin = len(line) - len(line.lstrip())
+    if prompt and (match := prompt.match(line)):
+        return match.end()
+    # An option on a line of its own has lost the backslash before it, and a reader who pastes it is stuck.
+    if last and not last.shown and re.match(r"\s+--?[a-zA-Z]" if prompt else r"\s*--?[a-zA-Z]", line):
+        return None if prompt and re.search(r"\S {2,}\S|help|-h\b", line + last.text) else margin
+    if prompt:
+        return margin if not last and is_known(line, known) else None
+    if is_known(line, known):
+        return margin
+    prose = re.match(r"\s*([a-z]+ ){5,}[a-z]+[.:]?$|\s*\S+ v?\d+\.\d+\S*$|\s*(or|and|then|\.\.\.):?\s*$|\s*//", line)
+    return margin if not (last and last.output) and COMMAND_WORD.match(line, margin) and not prose else None
+
+
+def _command(lines: list[str], first: int, start: int, prompt: re.Pattern[str] | None) -> Typed:
+    scanner, typed, last = _Scanner(), [lines[first][start:]], first
+    scanner.feed(typed[0])
+    marked = bool(prompt) and first + 1 < len(lines) and bool(re.match(r"\s*(>|\.\.\.)( |$)", lines[first + 1]))
+    while scanner.waiting and last + 1 < len(lines):
+        line = lines[last + 1]
+        if prompt is PROMPT and not scanner.heredocs and re.match(r"\$ \S", line):
+            if not scanner.goes_on:
+                break
+            line = line[2:]
+        last += 1
+        typed.append(re.sub(r"^\s*(>|\.\.\.)( |$)", "", line) if marked else line)
+        scanner.feed(typed[-1])
+    text = "\n".join(typed)
+    return Typed(text if text.rstrip().endswith("\\") or scanner.heredocs else text.rstrip(), first, last)

@@ -1,0 +1,84 @@
+"""A plan in the making, and what the reader knows and has so far."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from models.config import PlanOptions
+from models.runbook import Skipped, Step
+from pipelines.pages import limits
+from pipelines.pages.document import Block
+from pipelines.quickstart.planning import placeholders
+from pipelines.quickstart.planning.console import Typed
+from pipelines.quickstart.planning.knowledge import says, table
+
+GUESS = 0.6
+
+
+@dataclass
+class Draft:
+    options: PlanOptions
+    steps: list[Step] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    """The block of each step."""
+    known: set[str] = field(default_factory=set)
+    """Programs that the page has named or installed."""
+    files: dict[str, str] = field(default_factory=dict)
+    """All that the page has written to each file."""
+    mentioned: set[str] = field(default_factory=set)
+    """Words of the steps so far, which may name files that they made."""
+    names: dict[tuple[str, str], int] = field(default_factory=dict)
+    """For a language and a name, the index of the step that last defined it."""
+    rivals: dict[tuple[Block, int], str] = field(default_factory=dict)
+    """Commands, by block and line, that are another way to install, with the reason."""
+    before: str | None = None
+    """What the prose has told the reader to do to the server before the next step."""
+    server: int | None = None
+    previous: Block | None = None
+    readme: bool = False
+
+    def add(self, block: Block, typed: Typed | None = None, **fields: Any) -> None:
+        limits.check(len(self.steps) + 1, limits.STEPS, "steps", block.file)
+        typed = typed or Typed(block.text, 0, block.text.count("\n"))
+        text = placeholders.fill(typed.text, self.options.values)
+        found = placeholders.find(text, shell=fields.get("language", "shell") in ("shell", "dotenv", "env"))
+        fields = {"before": self.before, "needs": found.needs, "placeholders": found.dummies} | fields
+        if fields["kind"] != "file":
+            fields["unsupported"] = _unsupported(text)
+        place = {"file": block.file, "line": block.line_at(typed.first), "end_line": block.line_at(typed.last)}
+        self.steps.append(Step(n=len(self.steps) + 1, text=text, **place, **fields))  # type: ignore[arg-type]
+        self.blocks.append(block)
+        self.mentioned.update(re.findall(r"[\w.-]+", text))
+        if self.before == "stop_server":
+            self.server = None
+        if fields["kind"] == "server":
+            self.server = len(self.steps) - 1
+        self.before = None
+        if typed.output:
+            self.show(typed.output, f"{block.lead} {block.after[:200]}")
+
+    def change(self, index: int, **fields: Any) -> None:
+        self.steps[index] = self.steps[index].model_copy(update=fields)
+
+    def show(self, output: str, prose: str) -> None:
+        """The page shows this as the output of the last step."""
+        step = self.steps[-1]
+        fails = step.fails or (step.kind != "server" and says("failure_shown", output[-20_000:]))
+        self.change(-1, expect=output, hedged=says("hedge", prose), fails=fails)
+
+    def skip(self, block: Block, reason: str, typed: Typed | None = None, **fields: Any) -> None:
+        text, line = (typed.text, block.line_at(typed.first)) if typed else (block.text, block.line)
+        self.skipped.append(Skipped(text=text, file=block.file, line=line, reason=reason, **fields))
+
+    def blank_in(self, text: str, shell: bool) -> str | None:
+        """Why the text cannot be run as it stands."""
+        if any(skip in text for skip in self.options.skip):
+            return "the settings skip it"
+        blanks = placeholders.find(placeholders.fill(text, self.options.values), shell).blanks
+        return f"holds the placeholder {blanks[0].strip('(= ')}" if blanks else None
+
+
+def _unsupported(text: str) -> str | None:
+    reasons = table("programs")["unsupported"].items()
+    return next((reason for reason, patterns in reasons if re.search("|".join(patterns), text)), None)

@@ -1,0 +1,74 @@
+"""Commands that stand only in a sentence."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from pipelines.pages.document import Block, Item, Prose
+from pipelines.quickstart.planning import alternatives, console, installs, sections
+from pipelines.quickstart.planning.knowledge import says, sentences
+
+SPAN = re.compile(r"`(?:\$ )?([^`]{2,300})`")
+
+
+def with_inline_commands(items: Sequence[Item], known: Collection[str]) -> list[Item]:
+    fenced = "\n".join(item.text for item in items if isinstance(item, Block))
+    installed = {
+        name
+        for line in re.findall(r"(?m)^.*\b(?:install|add|i)\b.*", fenced)
+        if (install := installs.install_in(line.lstrip("$> ")[:500]))
+        for name in install.packages
+    }
+    found: list[Item] = []
+    for item in items:
+        found.append(item)
+        if not isinstance(item, Prose) or "`" not in item.text:
+            continue
+        for command, sentence in _orders(item, known):
+            install = installs.install_in(command)
+            if command not in fenced and not (install and installed.intersection(install.packages)):
+                above = item.source[: max(item.source.find(command), 0)].count("\n")
+                place = {"file": item.file, "headings": item.headings, "scopes": item.scopes}
+                found.append(
+                    Block(
+                        text=command,
+                        line=item.line + above,
+                        language="sh",
+                        origin="inline",
+                        before=(sentence,),
+                        **place,
+                    )
+                )  # type: ignore[arg-type]
+    return found
+
+
+def _orders(prose: Prose, known: Collection[str]) -> Iterator[tuple[str, str]]:
+    installing = sections.is_install_section(prose)
+    for sentence in sentences(prose.text):
+        choices: list[str] = []
+        end, ordered = 0, False
+        for span in SPAN.finditer(sentence):
+            gap, command, end = sentence[end : span.start()], span[1], span.end()
+            if not console.is_known(command, known) or (
+                " " not in command and not re.search(r"(?i)\b(run|type) $", gap)
+            ):
+                ordered = False
+            elif ordered and re.fullmatch(r",? ?\(?or ", gap):
+                choices[-1] = min(choices[-1], command, key=lambda each: alternatives.rank(console.program(each)))
+            elif ordered := (ordered and bool(re.fullmatch(r",? ?(and|then|and then|followed by) ", gap))) or _is_order(
+                sentence, span, installing
+            ):
+                choices.append(command)
+        yield from ((command, SPAN.sub("", sentence)) for command in choices)
+
+
+def _is_order(sentence: str, span: re.Match[str], installing: bool) -> bool:
+    lead, rest = sentence[: span.start()], sentence[span.end() :]
+    if says("not_an_order", SPAN.sub("", lead)) or re.match(
+        r",? (if|when|unless|for (more|a list|help|details))\b", rest
+    ):
+        return False
+    install = installs.install_in(span[1])
+    if install and install.packages and (installing or re.search(r"(?i)\binstall", lead)):
+        return True
+    alone = not lead.strip() and not rest.strip(" .") and " " in span[1]
+    return alone or (says("run_inline", lead) and (" " in span[1] or not rest.startswith(" with")))

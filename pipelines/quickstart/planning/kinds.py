@@ -1,0 +1,64 @@
+"""What a block holds, judged by its label and its text."""
+
+import re
+from collections.abc import Collection
+from typing import Literal
+
+from pipelines.pages.document import Block
+from pipelines.quickstart.planning import console, sessions, snippets
+from pipelines.quickstart.planning.knowledge import last_sentence, says, words
+
+Kind = Literal["shell", "python", "javascript", "python_session", "javascript_session", "other_shell", "output", "data"]
+
+
+def kind_of(block: Block, known: Collection[str] = ()) -> Kind:
+    language, text = block.language, block.text
+    plain = not language or language in words("plain_languages")
+    shell = language in words("shell_languages")
+    if language in words("other_shells") or re.match(r"\s*(\(\w+\) )?(PS[ >]|[A-Z]:\\[^>\n]*>)", text):
+        return "other_shell"
+    if language in words("output_languages") or says("caption_of_output", block.caption):
+        return "output"
+    python = language in words("python_languages")
+    if sessions.is_python(text) and (python or plain or shell) and (not python or not _has_docstring(text)):
+        return "shell" if console.PROMPT.match(text) else "python_session"
+    if console.PROMPT.match(text) or ((plain or shell) and console.has_prompts(text)):
+        return "shell"
+    if python or language in words("javascript_languages"):
+        return _code(block, python)
+    return _unlabelled(block, shell, known) if plain or shell else "data"
+
+
+def _has_docstring(text: str) -> bool:
+    return bool(re.search(r"^\s*(def|class) ", text.partition(">>>")[0], re.MULTILINE))
+
+
+def _code(block: Block, python: bool) -> Kind:
+    if re.match(r"(#.*\n)*(pip3?|npm|npx|python3?|uv|yarn) [\w-]", block.text):
+        return "shell"
+    if python:
+        return "python"
+    return "javascript_session" if block.text.startswith("> ") else "javascript"
+
+
+def _unlabelled(block: Block, shell: bool, known: Collection[str]) -> Kind:
+    lines = [line for line in block.text.split("\n") if line.strip() and not line.lstrip().startswith("#")]
+    if not lines or (
+        re.search(r"^[\s│|]*[├└]─|^\s*[|`+]-- ", block.text, re.MULTILINE) and not console.is_known(lines[0])
+    ):
+        return "data"
+    announced = says("output", last_sentence(block.lead))
+    version = re.match(r"\S+,? (version )?v?\d+\.\d", lines[0])
+    if console.is_known(lines[0], known) and not version and not re.match(r"\S+/$", lines[0]):
+        return "shell"
+    if guess := snippets.guess_language(block.text):
+        heredoc = shell and "<<" in block.text
+        return "shell" if heredoc else "python" if guess == "python" else "javascript"
+    if announced or version:
+        return "output"
+    commands = console.split(block.text, known)
+    if not commands or commands[0].text.split("\n")[0].strip() != lines[0].strip():
+        return "data"
+    ordered = says("run_block", block.lead) and len(lines) < 4
+    options = re.match(r"\s*[a-z][\w-]+ (\S+ )*--?[a-z]", lines[0])
+    return "shell" if shell or ordered or options else "data"

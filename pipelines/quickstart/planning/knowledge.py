@@ -1,0 +1,47 @@
+"""The planner's tables: cues in prose, facts about programs, and the look of placeholders."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+
+@cache
+def table(name: str) -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def cue(name: str) -> re.Pattern[str]:
+    return re.compile("|".join(table("cues")[name]), re.IGNORECASE | re.MULTILINE)
+
+
+def says(name: str, text: str) -> bool:
+    return bool(text and cue(name).search(text))
+
+
+@cache
+def words(name: str) -> frozenset[str]:
+    return frozenset(table("programs")[name].split())
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile("|".join(table("programs")[name]), re.MULTILINE)
+
+
+def matches(name: str, text: str) -> bool:
+    return bool(_pattern(name).search(text))
+
+
+def without(name: str, text: str) -> str:
+    return _pattern(name).sub("", text)
+
+
+def sentences(text: str) -> list[str]:
+    return re.split(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)\s+(?=[A-Z`(])", text)
+
+
+def last_sentence(text: str) -> str:
+    return sentences(text)[-1]

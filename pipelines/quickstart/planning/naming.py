@@ -1,0 +1,109 @@
+"""The file that a block belongs in."""
+
+import posixpath
+import re
+from dataclasses import dataclass
+
+from pipelines.pages.document import Block
+from pipelines.quickstart.planning.knowledge import says, sentences, table, words
+
+PATH = re.compile(
+    r"(?<![\w/:.@*<>{}$\\-])((?:~/|\.{0,2}/)?(?:[\w.@\[\]+-]{1,60}/){0,12}\.?[\w\[][\w.\[\]+-]{0,80})(?![\w/(*<>{}\\-])"
+)
+FIRST_LINE = re.compile(
+    r"(?i)\s*(?:#|//|--|;|/\*|<!--|\{#)\s*(?:(?:contents? of|file(?: ?name)?|in(?:side)?|save (?:this |it )?(?:as|in|to)|path|title):?\s+)?"
+    r"(?:the |a |your )?(?:file )?[`'\"]?(\S+?)[`'\"]?(?: file)?:?\s*(?:\*/|-->|#\}|\(.*\))?\s*$"
+)
+FOLDER = re.compile(r"\b(?:in|inside|under|within) (?:the|a|your|a new) `([\w./-]+?)/?` (?:sub)?(?:directory|folder)")
+
+
+@dataclass(frozen=True)
+class Name:
+    path: str
+    source: str
+    said: str = ""
+    """The words that tell what to do with the file."""
+
+
+def is_file(word: str) -> bool:
+    name = posixpath.basename(word)
+    if name.lower() in words("not_files") or not PATH.fullmatch(word):
+        return False
+    return (
+        name in words("bare_files")
+        or name.startswith(".env")
+        or ("." in name[1:] and name.rpartition(".")[2] in words("suffixes"))
+    )
+
+
+def files_in(text: str) -> list[str]:
+    return [word for match in PATH.finditer(text) if is_file(word := match[1].rstrip("."))]
+
+
+def fits(path: str, language: str) -> bool:
+    suffix = posixpath.basename(path).rpartition(".")[2]
+    suffixes = table("programs")["suffixes_of"].get(language)
+    if suffixes:
+        return suffix in suffixes.split()
+    return suffix not in ("py", "js", "ts") or language in ("", suffix, *words("plain_languages"))
+
+
+def name_of(block: Block, language: str) -> Name | None:
+    said = " ".join(block.before[-2:])
+    labels = [block.caption, *(scope.label for scope in block.scopes[-1:] if scope.kind == "tab")]
+    for label in labels:
+        if named := [path for path in files_in(label) if fits(path, language) or label == path]:
+            return Name(named[0], "its caption", said)
+    for line in block.text.split("\n", 2)[: 1 + block.text.startswith("#!")]:
+        if (comment := FIRST_LINE.match(line[:200])) and is_file(comment[1]) and fits(comment[1], language):
+            return Name(comment[1], "its first line", said)
+    return _in_prose(block, language) or _in_heading(block, language)
+
+
+def _in_prose(block: Block, language: str) -> Name | None:
+    for distance, paragraph in enumerate(reversed(block.before[-3:])):
+        parts = sentences(paragraph)
+        for at in reversed(range(len(parts))):
+            sentence = parts[at]
+            named = [path for path in files_in(sentence) if fits(path, language)]
+            if not named or (not distance and not at and says("save_previous", sentence) and "above" in sentence):
+                continue
+            said = " ".join([*parts[at:], *block.before[len(block.before) - distance :]])
+            label = not distance and len(sentence.split()) <= 4 and at == len(parts) - 1
+            near = not distance and says("write_file", " ".join(parts[at:]))
+            if label or near or says("imperative", sentence):
+                return Name(_in_folder(_likeliest(named, sentence), sentence), "the prose", said)
+    for sentence in sentences(block.after)[:2]:
+        named = [path for path in files_in(sentence) if fits(path, language)]
+        if named and says("save_previous", sentence) and not sentence.endswith(":"):
+            return Name(named[0], "the prose after it", sentence)
+    return None
+
+
+def _likeliest(named: list[str], sentence: str) -> str:
+    called = re.search(r"\b(?:named|called|as|[Cc]reate(?: an?| the)?(?: new)?(?: file)?) `?([\w./-]+\w)", sentence)
+    return called[1] if called and called[1] in named else named[0]
+
+
+def _in_folder(path: str, sentence: str) -> str:
+    folder = FOLDER.search(sentence)
+    return f"{folder[1]}/{path}" if folder and "/" not in path else path
+
+
+def _in_heading(block: Block, language: str) -> Name | None:
+    title = block.headings[-1].title if block.headings else ""
+    named = [path for path in files_in(title) if fits(path, language)]
+    if named and len(block.headings) > 1 and (len(title.split()) <= 2 or says("imperative", title)):
+        return Name(named[0], "its heading", f"{title}. {block.lead}")
+    return None
+
+
+def scripts_run_by(command: str) -> list[str]:
+    """The source files that a command names, outright or as a module."""
+    named = [
+        path.removeprefix("./") for path in files_in(command) if path.endswith((".py", ".js", ".mjs", ".cjs", ".ts"))
+    ]
+    modules = re.findall(
+        r"(?:--app[ =]|\s-A |FLASK_APP=)(\w+)(?![\w./])|\s(\w+):(?:app|api|application|create_app)\b", command
+    )
+    return named + [f"{first or second}.py" for first, second in modules]

@@ -1,0 +1,58 @@
+"""An interpreter's transcript as the statements that are typed, each with what it prints."""
+
+import re
+
+from pipelines.quickstart.planning.console import Typed
+
+PROMPTS = {
+    "python": (re.compile(r"\s*(>>>|In \[\d*\]:)( |$)"), re.compile(r"\s*(\.\.\.:?)( |$)")),
+    "javascript": (re.compile(r">( |$)"), re.compile(r"(\.\.\.|\|)( |$)")),
+}
+
+
+def is_python(text: str) -> bool:
+    return bool(re.search(r"^[ \t]*(>>>|In \[\d*\]:) \S", text, re.MULTILINE))
+
+
+def split(text: str, language: str = "python") -> list[Typed]:
+    prompt, more = PROMPTS[language]
+    found: list[Typed] = []
+    for at, line in enumerate(text.split("\n")):
+        last = found[-1] if found and not found[-1].shown else None
+        if match := prompt.match(line):
+            rest = line[match.end() :]
+            # Many pages put the first prompt before every line of a compound statement.
+            if last and (_is_open(last.text) or re.match(r"\s+\S|(else|elif|except|finally)\b", rest)):
+                last.text, last.last = f"{last.text}\n{rest}", at
+            else:
+                found.append(Typed(rest, at, at))
+        elif last and (match := more.match(line)) and (line[match.end() :] or "\n" in last.text or _is_open(last.text)):
+            last.text, last.last = f"{last.text}\n{line[match.end() :]}", at
+        elif last and (
+            _is_open(last.text)
+            or (
+                "\n" in last.text
+                and line.startswith("    ")
+                and not more.match(text.split("\n", last.first + 2)[last.first + 1])
+            )
+        ):
+            last.text, last.last = f"{last.text}\n{line}", at
+        elif found:
+            found[-1].shown.append(re.sub(r"^Out ?\[\d+\]: ?|^<BLANKLINE>$", "", line))
+    for typed in found:
+        typed.text = typed.text.rstrip()
+        typed.shown = [line for line in typed.shown if not line.startswith("# ")]
+    return [typed for typed in found if re.search(r"^\s*[^#\s]", typed.text, re.MULTILINE)]
+
+
+def _is_open(code: str) -> bool:
+    code = code[-4000:]
+    if code.count('"""') % 2 or code.count("'''") % 2:
+        return True
+    bare = re.sub(r'''(?s:""".*?""")|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|#.*''', "0", code)
+    depth = sum(map(bare.count, "([{")) - sum(map(bare.count, ")]}"))
+    return (
+        depth > 0
+        or (code.endswith((":", "\\")) and "#" not in code.rpartition("\n")[2])
+        or code.rpartition("\n")[2].startswith("@")
+    )

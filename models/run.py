@@ -18,6 +18,7 @@ BreakClass = Literal["docs_bug", "prerequisite", "secret", "network", "sandbox"]
 Fault = Literal[
     "exit", "timeout", "memory", "syntax", "traceback", "output", "server", "request", "file", "unsupported"
 ]
+Purpose = Literal["first", "repair", "proof", "probe"]
 
 EXIT_CODES: dict[Outcome, int] = {
     "passes": 0,
@@ -51,7 +52,7 @@ class StepResult(Record):
 class Attempt(Record):
     """The steps run in one container, in order. A step that was retried there appears once for each try."""
 
-    purpose: Literal["first", "repair", "proof", "probe"]
+    purpose: Purpose
     container: str = ""
     started: datetime
     seconds: float = 0
@@ -96,13 +97,15 @@ class Edit(Record):
     n: int
     old: str = ""
     new: str
+    prose: tuple[str, int] | None = None
+    """The file and line, where the change is to a sentence and not to the step."""
 
 
 class Repair(Record):
     """One proposed way past a break, and what came of it."""
 
-    n: int
-    by: str
+    n: int = 0
+    by: str = ""
     """The rule's name, or `claude`."""
     summary: str
     edits: tuple[Edit, ...] = ()

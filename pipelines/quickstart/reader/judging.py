@@ -1,0 +1,78 @@
+"""Decide whether what came of a step is what the page promised."""
+
+import re
+from collections.abc import Sequence
+
+from models.run import Fault
+from models.runbook import Step
+from pipelines.quickstart.reader import comparing
+from pipelines.quickstart.reader.waiting import Seen
+from pipelines.quickstart.tables import cue
+
+TRACEBACK = re.compile(r"^\W*Traceback \(most recent call last\)", re.MULTILINE)
+EXCEPTION = re.compile(r"^(?:Uncaught )?(?:[\w.]+\.)?(\w*(?:Error|Exception|NotFound|DoesNotExist))\b", re.MULTILINE)
+COMPLAINT = re.compile(r"\b(?:error|fail\w*|fatal|usage|traceback|no such|not found|denied|invalid|abort\w*)", re.I)
+
+
+def judge(step: Step, seen: Seen, earlier: Sequence[Step], following: Step | None) -> Fault | None:
+    """Notes go into `seen`. The sentence that explains a wrong value is the last of them."""
+    if seen.fault:
+        return seen.fault
+    if _failed(seen):
+        return None if _failure_is_meant(step, seen.output, following) else "exit"
+    supplied = "\n".join(each.text for each in (*earlier, step))
+    if unshown_traceback(step, seen.output, supplied):
+        return "traceback"
+    if step.expect and not seen.running and (difference := _difference(step, seen, supplied, earlier)):
+        seen.notes.append(difference.sentence)
+        return "output" if difference.wrong and not (step.hedged or seen.guessed) else None
+    return None
+
+
+def unshown_traceback(step: Step, output: str, supplied: str) -> bool:
+    if not TRACEBACK.search(output) or cue("installs").search(step.text):
+        return False
+    shown = step.fails or TRACEBACK.search(f"{step.expect or ''}\n{supplied}")
+    return not shown and not cue("logs_errors").search(supplied)
+
+
+def _failed(seen: Seen) -> bool:
+    return bool(seen.status or (seen.ending and seen.ending.doubt and not cue("broken_pipe").search(seen.output)))
+
+
+def _failure_is_meant(step: Step, output: str, following: Step | None) -> bool:
+    expect = step.expect or ""
+    if any(found[0].lower() not in expect.lower() for found in cue("never_meant").finditer(output)):
+        return False
+    if shown := EXCEPTION.findall(expect):
+        return shown[-1] in output
+    if step.fails:
+        # A tool may word its complaint anew, but a crash is not a complaint.
+        return not expect or comparing.resembles(expect, output) or not TRACEBACK.search(output)
+    return bool(
+        (COMPLAINT.search(expect) and comparing.resembles(expect, output) and not COMPLAINT.search(_rest(expect, output)))
+        or (following and "$?" in following.text)
+        or (cue("asks_for_help").search(step.text) and cue("usage").search(output))
+        or (cue("only_asks").search(step.text) and not COMPLAINT.search(output))
+    )
+
+
+def _rest(expect: str, output: str) -> str:
+    """The words of `output` that the page does not show."""
+    shown = set(expect.lower().split())
+    return " ".join(word for word in output.lower().split() if word not in shown)
+
+
+def _difference(step: Step, seen: Seen, supplied: str, earlier: Sequence[Step]) -> comparing.Difference | None:
+    expect = step.expect or ""
+    if step.kind == "code" and TRACEBACK.search(expect) and not TRACEBACK.search(seen.output):
+        return comparing.Difference(step.echo, "The page shows an exception, but none was raised.")
+    own = step.kind == "code" or bool(cue("own_output").search(step.text))
+    arguments = " ".join(step.text.split()[2:]) if step.kind == "shell" and "-c" not in step.text.split() else ""
+    difference = comparing.compare(expect, seen.output, comparing.Origin(own, supplied, arguments))
+    code = "\n".join(each.text for each in (*earlier, step) if not cue("installs").search(each.text))
+    unstable = cue("installs").search(step.text) or cue("describes_machine").search(step.text)
+    silent = step.kind == "code" and not step.echo and not seen.output.strip() and "print" not in step.text
+    if difference and (unstable or silent or step.fails or (own and cue("varies").search(code))):
+        return comparing.Difference(False, difference.sentence)
+    return difference

@@ -1,0 +1,125 @@
+"""Follow one step at a time, in one container."""
+
+import time
+from collections.abc import Mapping, Sequence
+
+from models.config import RunOptions
+from models.run import Fault, StepResult
+from models.runbook import Step
+from pipelines.masking import mask, mask_url_passwords
+from pipelines.quickstart.reader import file_steps, servers, shell_steps
+from pipelines.quickstart.reader.code_steps import Interpreters
+from pipelines.quickstart.reader.desk import Desk
+from pipelines.quickstart.reader.judging import judge
+from pipelines.quickstart.reader.secrets import filled_in
+from pipelines.quickstart.reader.waiting import Seen
+from pipelines.quickstart.tables import cue
+from pipelines.sandbox.container import Container
+
+
+class Reader:
+    def __init__(self, container: Container, options: RunOptions, env: Mapping[str, str]) -> None:
+        self._secrets = {secret.name: secret.value.get_secret_value() for secret in options.secrets}
+        self.desk = Desk(container, {**env, **self._secrets})
+        self._options = options
+        self._interpreters = Interpreters(self.desk)
+        self._earlier: list[Step] = []
+        self._status = 0
+        self._edited = False
+
+    def follow(self, step: Step, later: Sequence[Step], timeout: float) -> StepResult:
+        started = time.monotonic()
+        self._prepare(step, timeout)
+        seen = self._persist(step, later, timeout)
+        fault = judge(step, seen, self._earlier, later[0] if later else None)
+        if fault and (limit := self.desk.container.limit_hit()):
+            fault, seen.output = "memory", f"{seen.output}\n{limit}"
+        if not fault and step.opens:
+            fault = self._open_addresses(step, seen)
+        self._status = seen.status
+        if not fault:
+            self._earlier.append(step)
+        return self._result(step, seen, fault, time.monotonic() - started)
+
+    def casualty(self, after: Step, at_end: bool) -> StepResult | None:
+        """The result of an earlier step that was left running and has since died or crashed."""
+        if not self.desk.jobs or (self._edited and not at_end):
+            return None
+        if at_end:
+            self._catch_up()
+            servers.rest(self.desk)
+        stopped = after.kind == "shell" and bool(cue("stops").search(after.text))
+        if stopped:
+            servers.rest(self.desk)
+        found = servers.casualty(self.desk, "\n".join(step.text for step in self._earlier), stopped or after.fails)
+        return self._result(*found, found[1].fault, 0) if found else None
+
+    def masked(self, text: str) -> str:
+        return mask_url_passwords(mask(text, self._secrets.values()))
+
+    def _prepare(self, step: Step, timeout: float) -> None:
+        if step.before and self.desk.jobs:
+            job = self.desk.jobs[-1]
+            servers.stop(self.desk, job)
+            if step.before == "restart_server" and step.text != job.step.text:
+                self._act(job.step, (), timeout)
+                self._edited = False
+        for job in [job for job in self.desk.jobs if job.step.text == step.text and job.pid is None]:
+            servers.stop(self.desk, job)
+        if step.kind == "file" and self.desk.jobs:
+            # Between two edits a reloading server may well crash; only what it says after the last one counts.
+            servers.forget_output(self.desk.jobs)
+            self._edited = True
+        else:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._edited and self.desk.jobs:
+            servers.await_reload(self.desk)
+        self._edited = False
+
+    def _persist(self, step: Step, later: Sequence[Step], timeout: float) -> Seen:
+        """Do what any reader would when their own server is in the way, or not up yet."""
+        running = list(self.desk.jobs)
+        seen = self._act(step, later, timeout)
+        if not running or not seen.status or step.fails:
+            return seen
+        if cue("port_taken").search(seen.output) and (own := [job for job in running if job.pid is None]):
+            for job in own:
+                servers.stop(self.desk, job)
+            return self._act(step, later, timeout)
+        if cue("refused").search(seen.output) and servers.await_new_port(self.desk):
+            return self._act(step, later, timeout)
+        return seen
+
+    def _act(self, step: Step, later: Sequence[Step], timeout: float) -> Seen:
+        step = filled_in(step, self._options.secrets)
+        if step.unsupported:
+            return Seen(step.unsupported, fault="unsupported")
+        if step.kind == "file":
+            return file_steps.write(self.desk, step)
+        if step.language == "shell":
+            return shell_steps.run(self.desk, step, timeout, self._status)
+        return self._interpreters.run(step, timeout, last=all(other.session != step.session for other in later))
+
+    def _open_addresses(self, step: Step, seen: Seen) -> Fault | None:
+        self._catch_up()
+        for url in step.opens:
+            if problem := servers.open_address(self.desk, url):
+                logs = "".join(job.terminal.output.text() for job in self.desk.jobs)
+                seen.output = f"{logs or seen.output}\n{problem}"
+                seen.guessed |= not self.desk.jobs
+                return "request"
+            seen.notes.append(f"Opened {url}.")
+        return None
+
+    def _result(self, step: Step, seen: Seen, fault: Fault | None, seconds: float) -> StepResult:
+        return StepResult(
+            **step.model_dump(include={"n", "kind", "text", "file", "line"}),
+            fault=fault,
+            exit_code=seen.ending.status or seen.ending.doubt * bool(fault) if seen.ending else None,
+            output=self.masked(seen.output),
+            seconds=round(seconds, 3),
+            notes=tuple(map(self.masked, seen.notes)),
+            guessed=seen.guessed,
+        )

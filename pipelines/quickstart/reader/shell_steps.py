@@ -1,0 +1,51 @@
+"""Type a command."""
+
+import shlex
+
+from models.errors import NoVerdict
+from models.runbook import Step
+from pipelines.pages.shell_syntax import parse
+from pipelines.quickstart.reader import waiting
+from pipelines.quickstart.reader.desk import Desk, Job
+from pipelines.quickstart.reader.waiting import Seen
+from pipelines.sandbox.shell import strict
+from pipelines.sandbox.shell.terminal import Ending
+
+JOB_RESTS = 1.0
+
+
+def run(desk: Desk, step: Step, timeout: float, last_status: int) -> Seen:
+    if problem := _syntax_error(desk, step.text):
+        return Seen(problem, fault="syntax")
+    try:
+        if done := desk.container.intercept(step.text, desk.read):
+            return Seen(done.output, Ending(done.exit_code))
+    except NoVerdict as error:
+        return Seen(str(error), fault="unsupported")
+    terminal, leaves_job = desk.terminal, strict.leaves_a_job(step.text)
+    record_job = f"echo $! >{terminal.folder}/job\n" if leaves_job else ""
+    seen = send(desk, step, strict.rewrite(step.text) + record_job, timeout, last_status)
+    if leaves_job and seen.ending and not seen.status:
+        waiting.settle(terminal, JOB_RESTS)
+        seen.output = terminal.output.text()
+        if (pid := desk.control.ask(f"cat {terminal.folder}/job").output.strip()).isdigit():
+            desk.jobs.append(Job(step, terminal, int(pid)))
+    return seen
+
+
+def send(desk: Desk, step: Step, script: str, timeout: float, last_status: int = 0) -> Seen:
+    terminal = desk.terminal
+    terminal.start(script, last_status)
+    seen = waiting.wait(terminal, step, timeout)
+    if seen.running:
+        desk.leave_running(step, terminal)
+    elif seen.ending is None or seen.ending.gone:
+        desk.restart_shell()
+    return seen
+
+
+def _syntax_error(desk: Desk, text: str) -> str:
+    """Bash's own word on text that it would not finish reading. An open heredoc is only a warning to it."""
+    if "<<" not in text and not parse(text).has_error:
+        return ""
+    return desk.control.ask(f"printf '%s\\n' {shlex.quote(text)} | bash -O extglob -n").output.strip()

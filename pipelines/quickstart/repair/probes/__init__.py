@@ -1,0 +1,1 @@
+"""Scripts that run inside the container, on the Python of the page."""

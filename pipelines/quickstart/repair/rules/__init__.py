@@ -1,0 +1,71 @@
+"""Repair rules, one a file. Each offers `propose(scene)`, which yields its repairs, the likeliest first."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+from models.run import Repair
+from pipelines.quickstart.repair.rules import (
+    assumed_package,
+    damaged_text,
+    dependency_moved,
+    known_change,
+    listed_package,
+    missing_cd,
+    missing_context,
+    missing_extra,
+    missing_header,
+    missing_package,
+    missing_service,
+    missing_tool,
+    moved_import,
+    not_on_path,
+    python_floor,
+    renamed_flag,
+    renamed_program,
+    renamed_subcommand,
+    successor,
+)
+from pipelines.quickstart.scene import Scene
+
+
+class Rule(Protocol):
+    __name__: str
+
+    def propose(self, scene: Scene) -> Iterator[Repair]: ...
+
+
+PREREQUISITES: tuple[Rule, ...] = (
+    python_floor,
+    missing_tool,
+    assumed_package,
+    listed_package,
+    missing_header,
+    missing_service,
+)
+# A change that works on today's releases comes before a pin.
+DOCS: tuple[Rule, ...] = (
+    damaged_text,
+    known_change,
+    missing_extra,
+    not_on_path,
+    renamed_program,
+    missing_cd,
+    renamed_flag,
+    renamed_subcommand,
+    moved_import,
+    missing_package,
+    missing_context,
+    successor,
+    dependency_moved,
+)
+
+
+def proposals(rules: tuple[Rule, ...], scene: Scene) -> Iterator[Repair]:
+    for rule in rules:
+        for repair in rule.propose(scene):
+            if repair.edits or not set(repair.prerequisites) <= set(scene.draft.prerequisites):
+                yield repair.model_copy(update={"n": scene.draft.origins[scene.step.n].n, "by": _name(rule)})
+
+
+def _name(rule: Rule) -> str:
+    return rule.__name__.rpartition(".")[2].replace("_", " ")

@@ -1,0 +1,64 @@
+"""A newer release dropped what the page needs, and nothing replaces it: hold the package below that release."""
+
+import re
+from collections.abc import Iterator
+
+from packaging.utils import canonicalize_name
+from packaging.version import InvalidVersion, Version
+
+from models.run import Repair
+from models.sandbox import Installed
+from pipelines.quickstart.repair import installs
+from pipelines.quickstart.repair.rules.renamed_flag import refused_flag
+from pipelines.quickstart.repair.rules.renamed_subcommand import refused_subcommand
+from pipelines.quickstart.scene import Scene
+
+LOST_NAME = re.compile(
+    r"cannot import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'|module '(?P<holder>[\w.]+)' has no attribute '(?P<attribute>\w+)'"
+    r"|No module named '(?P<submodule>\w+\.[\w.]+)'"
+)
+FRAME = re.compile(r"-packages/(\w+)|node_modules/((?:@[\w.-]+/)?[\w.-]+)")
+SEARCH_SECONDS = 150
+
+
+def propose(scene: Scene) -> Iterator[Repair]:
+    if scene.step in scene.installs or scene.missing_command or scene.result.fault == "syntax":
+        return
+    lost = next(reversed(list(LOST_NAME.finditer(scene.output))), None)
+    if lost:
+        module = lost["module"] or lost["holder"] or lost["submodule"]
+        name = lost["name"] or lost["attribute"] or ""
+        for answer in scene.probe("last_release", module, name, timeout=SEARCH_SECONDS):
+            package, ceiling = answer.split()
+            yield from _pin(scene, "pypi", package, ceiling, f"which dropped {module}.{name}".rstrip("."))
+        return
+    for suspect in _suspects(scene)[:2]:
+        if ceiling := _series(suspect.version):
+            yield from _pin(scene, suspect.ecosystem, suspect.name, ceiling, "with which the step fails")
+
+
+def _pin(scene: Scene, ecosystem: str, package: str, ceiling: str, why: str) -> Iterator[Repair]:
+    requirement = f"{package}{'@' if ecosystem == 'npm' else ''}<{ceiling}"
+    if edit := installs.ask_for(scene, ecosystem, package, requirement):
+        yield Repair(summary=f"Hold {package} below {ceiling}, {why}.", edits=(edit,))
+
+
+def _suspects(scene: Scene) -> list[Installed]:
+    """The packages in the traceback, deepest first, then those that the page installs and the step uses."""
+    by_name = {canonicalize_name(each.name): each for each in scene.walk.attempt.installed if not each.local}
+    frames = [python or node for python, node in FRAME.findall(scene.output)][::-1]
+    asked = [name for name in by_name if any(installs.naming(name).search(step.text) for step in scene.installs)]
+    from_release = frames or refused_flag(scene) or refused_subcommand(scene) or scene.result.fault == "output"
+    if not from_release and not re.search(r"AttributeError|TypeError|ERR_REQUIRE_ESM", scene.output):
+        return []
+    names = dict.fromkeys(map(canonicalize_name, [*frames, *asked]))
+    return [by_name[name] for name in names if name in by_name]
+
+
+def _series(version: str) -> str | None:
+    """The first release of the line that `version` is on: 3 for 3.1.2, and 0.4 for 0.4.6."""
+    try:
+        parsed = Version(version)
+    except InvalidVersion:
+        return None
+    return str(parsed.major) if parsed.major else f"0.{parsed.minor}"

@@ -1,0 +1,21 @@
+"""A package that is missing, but that the page's prose does tell the reader to have."""
+
+from collections.abc import Iterator
+
+from models.run import Repair
+from models.sandbox import Prerequisite
+from pipelines.quickstart.repair.rules.missing_package import distribution
+from pipelines.quickstart.scene import Scene
+
+
+def propose(scene: Scene) -> Iterator[Repair]:
+    module = (scene.missing_module or "").partition(".")[0]
+    name = scene.missing_npm_package or (module and distribution(module)) or scene.missing_command
+    if not name or not (listed := scene.requirement(name, module)):
+        return
+    if any(name.lower() in step.text.lower() for step in scene.installs):
+        return
+    reason = f"The page asks for it at {listed.file}:{listed.line}."
+    kind = "npm" if scene.missing_npm_package else "pypi" if module else "apt"
+    needed = Prerequisite.model_validate({"kind": kind, "name": name, "reason": reason})
+    yield Repair(summary=f"Have {name} installed first.", prerequisites=(needed,))

@@ -1,0 +1,25 @@
+"""A refused connection to the port of a well-known service."""
+
+import re
+from collections.abc import Iterator
+
+from models.run import Repair
+from pipelines.quickstart.scene import Scene
+from pipelines.quickstart.tables import cue
+from pipelines.sandbox import services
+
+PORT = re.compile(r"(?::|\bport[ =]|', |PGSQL\.)(\d{4,5})\b")
+STARTS = r"(?:docker|podman|service|systemctl)\b.*\b{name}|\b{name}\w*-server\b"
+
+
+def propose(scene: Scene) -> Iterator[Repair]:
+    if not cue("refused").search(scene.output) and "PGSQL" not in scene.output:
+        return
+    for port in dict.fromkeys(PORT.findall(scene.output[-4000:])):
+        if (service := services.for_port(int(port))) and not _claims_to_start(scene, service.name):
+            yield Repair(summary=f"Have {service.name} running on port {port}.", prerequisites=(service,))
+
+
+def _claims_to_start(scene: Scene, name: str) -> bool:
+    starts = re.compile(STARTS.format(name=re.escape(name)))
+    return any(step.language == "shell" and starts.search(step.text) for step in scene.so_far)

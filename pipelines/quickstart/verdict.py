@@ -1,0 +1,61 @@
+"""What a finished investigation means for the page."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from models.run import Outcome, Precedent, RunState, Status
+from models.runbook import Runbook
+from pipelines.quickstart.draft import Draft
+from pipelines.quickstart.tables import cue
+
+
+def nothing_to_run(runbook: Runbook) -> str | None:
+    if any(step.kind != "file" for step in runbook.steps):
+        return None
+    if runbook.steps:
+        return "The page only saves files and runs nothing, so nothing could be checked."
+    return "The page has nothing to run; `firstrun plan` shows why each block was left out."
+
+
+def conclude(state: RunState, page: Draft, draft: Draft, unused_builds: Sequence[str]) -> dict[str, Any]:
+    """The fields that end `state`."""
+    last = state.attempts[-1]
+    works = last.passed and last.purpose == ("proof" if state.breaks else "first")
+    status, outcome, reason = _judge(state, works, patched=draft.route != page.route)
+    if works and unused_builds:
+        status, outcome = "stopped", "inconclusive"
+        reason = f"The page never installed the local build of {', '.join(unused_builds)}, so that was not checked."
+    best = max(state.attempts, key=lambda attempt: max((result.n for result in attempt.steps), default=0))
+    ran = len(page.runbook.steps) if works else min(max(result.n for result in best.steps), len(page.runbook.steps))
+    if works and all(cue("installs").search(step.text) or cue("prepares").search(step.text) for step in page.runbook.steps):
+        reason += " Its steps only install; nothing checks that the product runs."
+    proven = state.breaks if status == "verified" else ()
+    lessons = (Precedent(**each.model_dump(include={"signature", "class_", "text", "error"}), source="proof") for each in proven)
+    return {
+        "status": status,
+        "outcome": outcome,
+        "reason": reason,
+        "steps_run": ran,
+        "first_break": next((each for each in state.breaks if each.class_ == "docs_bug"), next(iter(state.breaks), None)),
+        "prerequisites": draft.prerequisites,
+        "precedents": (*state.precedents, *lessons),
+        "seconds_to_success": round(sum(result.seconds for result in last.steps), 2) if works else None,
+    }
+
+
+def _judge(state: RunState, works: bool, patched: bool) -> tuple[Status, Outcome, str]:
+    if not state.breaks:
+        return "passed", "passes", "Every step passed as written."
+    bug, last = next((each for each in state.breaks if each.class_ == "docs_bug"), None), state.breaks[-1]
+    if works and patched and bug:
+        return "verified", "docs_bug", bug.reason
+    if works and not bug:
+        return "verified", "needs_prerequisite", "It works once its prerequisites are there."
+    if bug:
+        blocked = f" The fix could not be proven, since step {last.n} stops the run: {last.reason}" if patched else ""
+        return "failed", "docs_bug", bug.reason + blocked
+    if last.class_ == "secret":
+        return "stopped", "needs_secret", last.reason
+    if last.class_ == "prerequisite":
+        return "failed", "inconclusive", f"{last.reason} No run with it passed, so the page is not proven to work."
+    return "stopped", "inconclusive", last.reason

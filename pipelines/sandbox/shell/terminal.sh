@@ -1,0 +1,73 @@
+# The reader's shell. It is interactive, so that aliases and ~/.bashrc work as they do for a person.
+# $1 is this terminal's folder, $2 the word that marks FirstRun's messages, and $3 a script to start from.
+__fr_dir=$1 __fr_mark=$2 __fr_start=$3 __fr_last=0
+set --
+set +m +H +o history
+
+__fr_tell() { builtin printf '\036%s %s\037' "$__fr_mark" "$*" >/dev/tty; }
+
+__fr_status() { return "$1"; }
+
+# What another terminal needs in order to go on from here.
+__fr_save() {
+    local __fr_name __fr_names __fr_kept=()
+    compgen -v >|"$__fr_dir/names"
+    mapfile -t __fr_names <"$__fr_dir/names"
+    for __fr_name in "${__fr_names[@]}"; do
+        case $__fr_name in
+            __fr_* | BASH* | COMP_* | DIRSTACK | EPOCH* | EUID | FUNCNAME | GROUPS | HIST* | LINENO | PIPESTATUS) ;;
+            PPID | PWD | RANDOM | SECONDS | SHELLOPTS | SHLVL | SRANDOM | UID | _) ;;
+            *) __fr_kept+=("$__fr_name") ;;
+        esac
+    done
+    { declare -p "${__fr_kept[@]}"; declare -f; alias -p; printf 'builtin cd -- %q\n' "$PWD"; } >|"$__fr_dir/state"
+}
+
+# Called after each command that must succeed, with its status and then those of its pipe.
+# $1 has a letter for each writer in the pipe: `g` searches, so 1 only means no match; `h` feeds a reader that may
+# close the pipe early, so that its output has to say whether it failed; `-` is any other.
+__fr_check() {
+    local kinds=$1 status=$2 index=0 code
+    shift 2
+    for code in "${@:1:${#kinds}}"; do
+        case ${kinds:index++:1}$code in
+            ?0 | ?141 | g1) ;;
+            h*) __fr_doubt=$code ;;
+            *) ((status)) || status=$code ;;
+        esac
+    done
+    if [[ -s $__fr_dir/inner ]]; then
+        ((status)) || read -r status <"$__fr_dir/inner"
+        : >|"$__fr_dir/inner"
+    fi
+    __fr_failed=$status
+    ((status || BASH_SUBSHELL)) || __fr_save
+    return "$status"
+}
+
+# Called at the end of a $(...), whose status the command around it would hide.
+__fr_inner() {
+    (($1 == 0)) || echo "$1" >|"$__fr_dir/inner"
+    return "$1"
+}
+
+# The interpreter that a reader would type a block of Python into.
+__fr_python() {
+    if [[ -z ${VIRTUAL_ENV-} ]]; then
+        [[ -f uv.lock ]] && { echo uv run --quiet python; return; }
+        [[ -f poetry.lock ]] && { echo poetry run python; return; }
+        [[ -f pdm.lock ]] && { echo pdm run python; return; }
+        [[ -f Pipfile.lock ]] && { echo pipenv run python; return; }
+        grep -qs '^uv = ' .venv/pyvenv.cfg && { echo "$PWD/.venv/bin/python"; return; }
+    fi
+    type -P python || type -P python3 || echo python
+}
+
+eval "$__fr_start" >/dev/null 2>&1 </dev/null
+__fr_save
+__fr_tell ready
+while { builtin read -r __fr_last <"$__fr_dir/jobs"; __fr_failed=0 __fr_doubt=0; } 2>/dev/null; do
+    { __fr_status "$__fr_last" && :; } 2>/dev/null
+    . "$__fr_dir/step"
+    { __fr_save; __fr_tell done "$__fr_failed" "$__fr_doubt"; } 2>/dev/null
+done

@@ -31,10 +31,10 @@ def handled(as_json: bool) -> Iterator[None]:
             _fail("disk_full", "The disk is full; free some space (`firstrun clean`) and try again.", 4, as_json)
         if isinstance(error, OSError) and error.filename:
             _fail("file", f"Cannot use {error.filename}: {error.strerror}.", 4, as_json)
-        _fail("crash", _report_crash(error), 4, as_json)
+        _fail("crash", report_crash(error), 4, as_json)
 
 
-def _report_crash(error: Exception) -> str:
+def report_crash(error: Exception) -> str:
     from firstrun import settings
     from pipelines import evidence
     from pipelines.masking import mask, mask_url_passwords

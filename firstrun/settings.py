@@ -34,6 +34,7 @@ class Settings(BaseModel):
     home: Path = Field(platformdirs.user_data_path("firstrun"), alias="FIRSTRUN_HOME")
     cache: Path = Field(platformdirs.user_cache_path("firstrun"), alias="FIRSTRUN_CACHE")
     max_cost_usd: Decimal | None = Field(None, alias="FIRSTRUN_MAX_COST", ge=0)
+    batch_budget_usd: Decimal | None = Field(None, alias="FIRSTRUN_BATCH_BUDGET", ge=0)
     model: str | None = Field(None, alias="FIRSTRUN_MODEL")
     team: bool | None = Field(None, alias="FIRSTRUN_TEAM")
     engine: Literal["auto", "docker", "podman"] | None = Field(None, alias="FIRSTRUN_ENGINE")

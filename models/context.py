@@ -37,6 +37,7 @@ class Context(Record):
     environ: dict[str, str] = Field(default={}, repr=False, exclude=True)
     """The process's variables without FirstRun's keys, for git, the engine and other programs on the host."""
     max_cost_usd: Money = Decimal("0.25")
+    batch_budget_usd: Money = Decimal(5)
     model: str = "claude-sonnet-5-6"
     neatlogs_project: str | None = None
     webhook_url: SecretStr | None = None

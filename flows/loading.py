@@ -93,13 +93,11 @@ def repair(context: Context) -> list[Path]:
 
 def rebuild(context: Context) -> Loaded:
     """Read every folder again, and only then set the old batches aside."""
-    from warehouse.load import write_views
-
     upkeep.set_aside_damaged(context.lake)
     old = store.batches(context.lake)
     loaded = _load(context, list(_pending(context, {})))
     upkeep.retire(context.lake, old)
-    write_views(context.lake)
+    upkeep.write_views(context.lake)
     return loaded
 
 

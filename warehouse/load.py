@@ -8,11 +8,10 @@ from pathlib import Path
 import dlt
 from dlt.pipeline.exceptions import PipelineStepFailed
 
-from warehouse import newest, schema, store
+from warehouse import schema, store, upkeep
 from warehouse.draft import Draft
 from warehouse.query import connect
 
-VIEWS = "views.sql"
 # dlt keeps the active pipeline and its configuration in the process.
 ONE_PIPELINE = threading.Lock()
 
@@ -35,16 +34,7 @@ def publish(lake: Path, draft: Draft) -> None:
         for file in _write(private, draft):
             store.add(private / "batch", file.parent.name, file)
         store.publish(lake, private / "batch")
-    write_views(lake)
-
-
-def write_views(lake: Path) -> None:
-    with store.reading(lake) as batches:
-        text = newest.portable_views(set(store.files(batches)))
-    if not (lake / VIEWS).exists() or (lake / VIEWS).read_bytes() != text.encode():
-        with store.staging(lake) as private:
-            (private / VIEWS).write_bytes(text.encode())
-            (private / VIEWS).replace(lake / VIEWS)
+    upkeep.write_views(lake)
 
 
 def _write(private: Path, draft: Draft) -> list[Path]:

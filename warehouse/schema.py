@@ -28,6 +28,7 @@ class Column:
     field: str
     type: str
     about: str
+    nullable: bool
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,13 @@ def tables() -> dict[str, type[Row]]:
 @cache
 def columns(kind: type[Row]) -> tuple[Column, ...]:
     return tuple(
-        Column(field.alias or name, name, _sql_type(field.annotation), field.description or "")
+        Column(
+            field.alias or name,
+            name,
+            _sql_type(field.annotation),
+            field.description or "",
+            NoneType in get_args(field.annotation),
+        )
         for name, field in kind.model_fields.items()
     )
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from models.errors import FirstRunError
 
-BATCHES, STAGING, SET_ASIDE = "batches", "staging", "set-aside"
+BATCHES, STAGING, SET_ASIDE, VIEWS = "batches", "staging", "set-aside", "views.sql"
 
 
 class Busy(FirstRunError):

@@ -1,9 +1,9 @@
-"""Everything that takes files out of the lake. A kill at any point leaves every row there, once."""
+"""Merge batches and set files aside. A kill at any point leaves every row there, once."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from models.rows.loads import LoadRow
+from models.rows.loads import LoadRow, MergeRow
 from warehouse import newest, schema, store
 from warehouse.query import database, verify
 
@@ -33,12 +33,11 @@ def _merge(lake: Path, *, spare_the_large: bool, patience: float) -> int:
             if len(chosen) < 2:
                 return len(chosen)
             files = store.files(chosen)
-            _write_merged(private, files)
+            _write_merged(private, files, chosen)
         with store.alone(lake, patience):
             if not all(path.exists() for paths in files.values() for path in paths):
                 return 0  # Another process has merged or replaced them.
-            if files:
-                store.publish(lake, private / "batch")
+            store.publish(lake, private / "batch")
             for batch in chosen:
                 batch.rename(private / batch.name)
     return len(chosen)
@@ -51,11 +50,17 @@ def _small(batches: list[Path]) -> list[Path]:
     return [batch for batch, size in sizes.items() if size < largest or 2 * largest <= sum(sizes.values())]
 
 
-def _write_merged(private: Path, files: dict[str, list[Path]]) -> None:
+def _write_merged(private: Path, files: dict[str, list[Path]], replaced: list[Path]) -> None:
+    verify([path for paths in files.values() for path in paths])
+    queries = {name: newest.of_files(schema.tables()[name], files.get(name, [])) for name in (*files, MergeRow.table)}
+    names = ", ".join(newest.literal(batch.name) for batch in replaced)
+    added = f"SELECT unnest([{names}]) AS batch, now() AS _loaded, false AS _deleted"
+    queries[MergeRow.table] = (
+        f"SELECT DISTINCT ON (batch) * FROM (({queries[MergeRow.table]}) UNION ALL BY NAME {added})"
+    )
+    merged = private / "merged.parquet"
     with database() as connection:
-        for name, paths in files.items():
-            verify(paths)
-            merged, rows = private / "merged.parquet", newest.of_files(schema.tables()[name], paths)
+        for name, rows in queries.items():
             connection.execute(f"COPY ({rows}) TO {newest.literal(merged)} (FORMAT parquet)")
             store.add(private / "batch", name, merged)
 
@@ -66,9 +71,12 @@ def set_aside_damaged(lake: Path) -> list[Path]:
         damaged = [path for paths in store.files(batches).values() for path in paths if not store.intact(path)]
     if damaged:
         with store.alone(lake):
-            for path in damaged:
-                for taken in (*path.parent.with_name(LoadRow.table).glob("*"), path):
-                    _set_aside(lake, taken)
+            hurt = {path.parent.parent for path in damaged if path.exists()}
+            for taken in (*(batch / kind.table for batch in hurt for kind in (LoadRow, MergeRow)), *damaged):
+                _set_aside(lake, taken)
+            # What is left is another batch, so a synced copy of the whole one can still be fetched.
+            for batch in hurt:
+                batch.rename(batch.with_name(store.new_id()))
     return damaged
 
 
@@ -83,3 +91,12 @@ def _set_aside(lake: Path, path: Path) -> None:
         place = lake / store.SET_ASIDE / store.new_id() / path.relative_to(lake / store.BATCHES)
         place.parent.mkdir(parents=True)
         path.rename(place)
+
+
+def write_views(lake: Path) -> None:
+    with store.reading(lake) as batches:
+        text = newest.portable_views(set(store.files(batches)))
+    if not (lake / store.VIEWS).exists() or (lake / store.VIEWS).read_bytes() != text.encode():
+        with store.staging(lake) as private:
+            (private / store.VIEWS).write_bytes(text.encode())
+            (private / store.VIEWS).replace(lake / store.VIEWS)

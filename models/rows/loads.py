@@ -13,3 +13,12 @@ class LoadRow(Row):
     """A digest of the sizes and times of the files that were read."""
     problem: str | None = None
     """Why the folder gave no rows."""
+
+
+class MergeRow(Row):
+    """A batch of the lake that compaction has replaced. `warehouse sync` neither fetches it again nor keeps its copy."""
+
+    table = "merges"
+    key = ("batch",)
+
+    batch: str

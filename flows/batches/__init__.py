@@ -1,0 +1,1 @@
+"""Many pages in parallel lanes, under one budget."""

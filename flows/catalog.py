@@ -1,0 +1,85 @@
+"""The flows: each module in `flows/jobs/`, and `nightly`, which chains them. Nothing here imports Prefect."""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from flows import jobs
+from models.errors import BadInput, NotFound
+from models.job import Done
+
+NIGHTLY = "nightly"
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    about: str
+    run: Callable[..., Done]
+    place: int | None
+    """In `nightly`."""
+    reads: tuple[str, ...]
+    cron: str | None
+
+    @property
+    def parameters(self) -> dict[str, inspect.Parameter]:
+        return dict(list(inspect.signature(self.run, eval_str=True).parameters.items())[1:])
+
+
+@dataclass(frozen=True)
+class Chain:
+    """A flow: its jobs in order. A parameter goes to each job that has one of that name."""
+
+    name: str
+    about: str
+    jobs: tuple[Job, ...]
+    cron: str | None = None
+
+    @property
+    def parameters(self) -> dict[str, inspect.Parameter]:
+        return {name: parameter for job in self.jobs for name, parameter in job.parameters.items()}
+
+    def arguments(self, given: Mapping[str, object]) -> dict[str, dict[str, Any]]:
+        """Each job's arguments, in their types."""
+        if unknown := given.keys() - self.parameters.keys():
+            takes = ", ".join(self.parameters) or "none"
+            raise BadInput(f"The flow {self.name} has no parameter {min(unknown)!r}; it takes {takes}.")
+        return {
+            job.name: {name: _typed(job.parameters[name], given[name]) for name in given if name in job.parameters}
+            for job in self.jobs
+        }
+
+
+def _typed(parameter: inspect.Parameter, value: object) -> Any:
+    try:
+        typed = TypeAdapter(parameter.annotation).validate_python(value)
+    except ValidationError as error:
+        raise BadInput(f"{parameter.name}={value} is not valid: {error.errors()[0]['msg']}.") from None
+    return typed.expanduser().absolute() if isinstance(typed, Path) else typed
+
+
+def _job(name: str) -> Job:
+    module = importlib.import_module(f"{jobs.__name__}.{name}")
+    declared = vars(module).get
+    about = (module.__doc__ or "").partition("\n")[0]
+    return Job(name.replace("_", "-"), about, module.run, declared("NIGHTLY"), declared("READS", ()), declared("CRON"))
+
+
+def chains() -> dict[str, Chain]:
+    every = [_job(found.name) for found in pkgutil.iter_modules(jobs.__path__)]
+    stages = sorted((job for job in every if job.place is not None), key=lambda job: job.place or 0)
+    nightly = Chain(NIGHTLY, f"Run every stage: {', '.join(job.name for job in stages)}.", tuple(stages))
+    return {NIGHTLY: nightly} | {job.name: Chain(job.name, job.about, (job,), job.cron) for job in every}
+
+
+def find(name: str) -> Chain:
+    every = chains()
+    if chain := every.get(name.lower().replace("_", "-")):
+        return chain
+    raise NotFound(f"There is no flow named {name!r}; choose from {', '.join(every)}.")

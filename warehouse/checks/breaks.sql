@@ -1,0 +1,2 @@
+SELECT run_id, position, confidence
+FROM breaks

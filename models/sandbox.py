@@ -30,6 +30,8 @@ class SandboxOptions(Record):
     memory_mb: int = 4096
     processes: int = 1024
     disk_mb: int = 10240
+    seconds: int = 6 * 3600
+    """A container ends itself after this long, even if FirstRun is gone."""
 
 
 class Installed(Record):

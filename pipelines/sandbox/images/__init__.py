@@ -1,0 +1,1 @@
+"""The base image, and the cached layers on top of it."""

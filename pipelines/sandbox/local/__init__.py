@@ -1,0 +1,1 @@
+"""`--local`: build a checkout's packages, and make a page install those."""

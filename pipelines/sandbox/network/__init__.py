@@ -1,0 +1,1 @@
+"""How a container gets its network, and what it may reach."""

@@ -1,0 +1,1 @@
+"""Backing services, in unprivileged containers that share the page's localhost."""

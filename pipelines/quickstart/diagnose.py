@@ -28,7 +28,9 @@ def diagnose(scene: Scene, precedents: Sequence[Precedent], consult: Callable[[S
         return fact
     past = {precedent.signature: precedent for precedent in precedents}.get(scene.signature)
     if past and past.source == "person":
-        return Diagnosis(class_=past.class_, confidence=1, judged_by="precedent", reason="You classed this error before.")
+        return Diagnosis(
+            class_=past.class_, confidence=1, judged_by="precedent", reason="You classed this error before."
+        )
     found = _unknown_command(scene) or _by_rules(scene, rule)
     if past and past.class_ == "docs_bug" and (found is None or found.class_ == "docs_bug"):
         reason = found.reason if found else "The same error was a docs bug before, with a proven fix."

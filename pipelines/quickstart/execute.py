@@ -45,7 +45,7 @@ class Conditions:
 class Walk:
     def __init__(self, container: Container, conditions: Conditions, purpose: Purpose, watcher: Watcher) -> None:
         self.container, self.conditions = container, conditions
-        self.reader = Reader(container, conditions.options, conditions.env)
+        self.reader = Reader(container, conditions.options, conditions.env, conditions.bench.secrets)
         self.results: list[StepResult] = []
         """Of every attempt in this container."""
         self.steps: tuple[Step, ...] = ()

@@ -135,7 +135,9 @@ class Investigation:
         index = at.draft.runbook.steps.index(scene.step)
         added = [needed for needed in draft.prerequisites if needed not in at.draft.prerequisites]
         before, after = at.draft.runbook.steps, draft.runbook.steps
-        untouched = len(before) == len(after) and all(a.text == b.text for a, b in zip(before[:index], after, strict=False))
+        untouched = len(before) == len(after) and all(
+            a.text == b.text for a, b in zip(before[:index], after, strict=False)
+        )
         alone = scene.step.language == "shell" and is_single(scene.step.text) and scene.result.fault == "exit"
         saves = any(step.n < scene.step.n for step in scene.installs)
         if not (untouched and alone and saves) or any(needed.kind == "python" for needed in added):

@@ -11,9 +11,9 @@ from models.runbook import Step
 from pipelines import evidence
 from pipelines.judges.meter import Check, Meter
 from pipelines.quickstart.execute import Walk, Watcher
+from pipelines.quickstart.run_folder import STATE
 from pipelines.traces.recorder import Recorder
 
-STATE = "state.json"
 DOING = {"first": "", "repair": "Repair: ", "proof": "Proof: ", "probe": ""}
 
 

@@ -7,7 +7,9 @@ TELLING = re.compile(
     r"|unrecognized|missing|unable|requires|warning: here-document|answered|nothing answers|did you mean",
     re.IGNORECASE,
 )
-NOISE = re.compile(r"\[notice\]|^npm (?:warn|notice)|complete log of this run|^\s*(?:at |raise |File \")|^note: This", re.I)
+NOISE = re.compile(
+    r"\[notice\]|^npm (?:warn|notice)|complete log of this run|^\s*(?:at |raise |File \")|^note: This", re.I
+)
 RAISED = re.compile(r"^(?:[\w.]+\.)?[A-Z]\w*(?:Error|Exception|Warning|NotFound|Exist)\b(?: \[\w+\])?(?::|$)")
 FRAME = re.compile(r"[─-╿]+")
 VARYING = (

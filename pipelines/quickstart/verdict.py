@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from models.run import Outcome, Precedent, RunState, Status
+from models.run import Break, Outcome, Precedent, RunState, Status
 from models.runbook import Runbook
 from pipelines.quickstart.draft import Draft
 from pipelines.quickstart.tables import cue
@@ -17,6 +17,14 @@ def nothing_to_run(runbook: Runbook) -> str | None:
     return "The page has nothing to run; `firstrun plan` shows why each block was left out."
 
 
+def cut_short(state: RunState, reason: str) -> dict[str, Any]:
+    """The fields that end a run which could not go on. A docs bug that it had found still stands."""
+    ending = {"first_break": _first_break(state), "steps_run": _steps_run(state)}
+    if (found := _first_break(state)) and found.class_ == "docs_bug":
+        return ending | {"status": "failed", "outcome": "docs_bug", "reason": f"{found.reason} {reason}"}
+    return ending | {"status": "stopped", "outcome": "inconclusive", "reason": reason}
+
+
 def conclude(state: RunState, page: Draft, draft: Draft, unused_builds: Sequence[str]) -> dict[str, Any]:
     """The fields that end `state`."""
     last = state.attempts[-1]
@@ -25,22 +33,34 @@ def conclude(state: RunState, page: Draft, draft: Draft, unused_builds: Sequence
     if works and unused_builds:
         status, outcome = "stopped", "inconclusive"
         reason = f"The page never installed the local build of {', '.join(unused_builds)}, so that was not checked."
-    best = max(state.attempts, key=lambda attempt: max((result.n for result in attempt.steps), default=0))
-    ran = len(page.runbook.steps) if works else min(max(result.n for result in best.steps), len(page.runbook.steps))
-    if works and all(cue("installs").search(step.text) or cue("prepares").search(step.text) for step in page.runbook.steps):
+    if works and all(
+        cue("installs").search(step.text) or cue("prepares").search(step.text) for step in page.runbook.steps
+    ):
         reason += " Its steps only install; nothing checks that the product runs."
     proven = state.breaks if status == "verified" else ()
-    lessons = (Precedent(**each.model_dump(include={"signature", "class_", "text", "error"}), source="proof") for each in proven)
+    lessons = (
+        Precedent(**each.model_dump(include={"signature", "class_", "text", "error"}), source="proof")
+        for each in proven
+    )
     return {
         "status": status,
         "outcome": outcome,
         "reason": reason,
-        "steps_run": ran,
-        "first_break": next((each for each in state.breaks if each.class_ == "docs_bug"), next(iter(state.breaks), None)),
+        "steps_run": _steps_run(state),
+        "first_break": _first_break(state),
         "prerequisites": draft.prerequisites,
         "precedents": (*state.precedents, *lessons),
         "seconds_to_success": round(sum(result.seconds for result in last.steps), 2) if works else None,
     }
+
+
+def _first_break(state: RunState) -> Break | None:
+    return next((each for each in state.breaks if each.class_ == "docs_bug"), next(iter(state.breaks), None))
+
+
+def _steps_run(state: RunState) -> int:
+    reached = max((result.n for attempt in state.attempts for result in attempt.steps), default=0)
+    return min(reached, state.steps_planned)
 
 
 def _judge(state: RunState, works: bool, patched: bool) -> tuple[Status, Outcome, str]:

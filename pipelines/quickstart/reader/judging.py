@@ -50,7 +50,11 @@ def _failure_is_meant(step: Step, output: str, following: Step | None) -> bool:
         # A tool may word its complaint anew, but a crash is not a complaint.
         return not expect or comparing.resembles(expect, output) or not TRACEBACK.search(output)
     return bool(
-        (COMPLAINT.search(expect) and comparing.resembles(expect, output) and not COMPLAINT.search(_rest(expect, output)))
+        (
+            COMPLAINT.search(expect)
+            and comparing.resembles(expect, output)
+            and not COMPLAINT.search(_rest(expect, output))
+        )
         or (following and "$?" in following.text)
         or (cue("asks_for_help").search(step.text) and cue("usage").search(output))
         or (cue("only_asks").search(step.text) and not COMPLAINT.search(output))

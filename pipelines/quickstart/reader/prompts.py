@@ -30,7 +30,9 @@ def respond(output: str, answers: list[Answer], *, menu: bool, asked_before: boo
         return Typing("y" + ENTER, guessed=False)
     if answers and not menu:
         return Typing(answers[0].text + ENTER, guessed=True, answer=answers[0])
-    return Typing(_made_up(line, takes_default=(menu or bool(cue("has_default").search(line))) and not asked_before), True)
+    return Typing(
+        _made_up(line, takes_default=(menu or bool(cue("has_default").search(line))) and not asked_before), True
+    )
 
 
 def _made_up(line: str, takes_default: bool) -> str:

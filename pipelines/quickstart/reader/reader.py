@@ -18,10 +18,12 @@ from pipelines.sandbox.container import Container
 
 
 class Reader:
-    def __init__(self, container: Container, options: RunOptions, env: Mapping[str, str]) -> None:
+    def __init__(
+        self, container: Container, options: RunOptions, env: Mapping[str, str], hidden: Sequence[str]
+    ) -> None:
         self._secrets = {secret.name: secret.value.get_secret_value() for secret in options.secrets}
         self.desk = Desk(container, {**env, **self._secrets})
-        self._options = options
+        self._options, self._hidden = options, (*hidden, *self._secrets.values())
         self._interpreters = Interpreters(self.desk)
         self._earlier: list[Step] = []
         self._status = 0
@@ -55,7 +57,7 @@ class Reader:
         return self._result(*found, found[1].fault, 0) if found else None
 
     def masked(self, text: str) -> str:
-        return mask_url_passwords(mask(text, self._secrets.values()))
+        return mask_url_passwords(mask(text, self._hidden))
 
     def _prepare(self, step: Step, timeout: float) -> None:
         if step.before and self.desk.jobs:

@@ -86,7 +86,9 @@ def open_address(desk: Desk, url: str) -> str | None:
             return None
         waited = time.monotonic() - started
         if not desk.jobs or waited > (BUILDS_WITHIN if status or activity.listening(desk.control) else LISTENS_WITHIN):
-            return f"{url} answered {reply.splitlines()[0].partition(' ')[2]}" if status else f"Nothing answers at {url}"
+            return (
+                f"{url} answered {reply.splitlines()[0].partition(' ')[2]}" if status else f"Nothing answers at {url}"
+            )
         time.sleep(0.5)
 
 

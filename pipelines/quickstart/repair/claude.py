@@ -38,7 +38,9 @@ class Patch(BaseModel):
 def propose(scene: Scene, endpoint: Endpoint, meter: Meter, model: str, tried: Sequence[Repair]) -> Repair | None:
     shown = dict.fromkeys((*scene.installs[:3], *scene.so_far[-MAX_STEPS:]))
     prompt = claude.as_data(
-        steps=[{"step": each.n, "path": each.path, "text": each.text[:MAX_STEP], "expect": each.expect} for each in shown],
+        steps=[
+            {"step": each.n, "path": each.path, "text": each.text[:MAX_STEP], "expect": each.expect} for each in shown
+        ],
         broken_step=scene.step.n,
         error=scene.error,
         output=scene.output[-MAX_OUTPUT:],

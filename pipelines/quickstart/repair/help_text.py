@@ -7,7 +7,9 @@ from difflib import SequenceMatcher
 
 from pipelines.quickstart.scene import Scene
 
-SUGGESTED = re.compile(r"(?:did you mean|possible options|most similar \w+ (?:is|are)|similar \w+ exists)(.{0,200})", re.I | re.S)
+SUGGESTED = re.compile(
+    r"(?:did you mean|possible options|most similar \w+ (?:is|are)|similar \w+ exists)(.{0,200})", re.I | re.S
+)
 
 
 def read(scene: Scene, words: Sequence[str]) -> tuple[str, str]:

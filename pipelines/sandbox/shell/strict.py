@@ -26,7 +26,7 @@ def rewrite(text: str) -> str:
     if root.has_error:
         return f"{text}\n{_check('')}\n"
     # Of two insertions at one place, the one made first stands first.
-    for at, words in reversed(sorted(_insertions(root), key=lambda insertion: insertion[0])):
+    for at, words in sorted(_insertions(root), key=lambda insertion: insertion[0])[::-1]:
         source = source[:at] + words.encode() + source[at:]
     return source.decode() + "\n"
 
@@ -101,9 +101,10 @@ def _substitutions(node: Node) -> Iterator[Insertion]:
     for child in node.named_children:
         if child.type != "command_substitution":
             yield from _substitutions(child)
-        elif [inner.type for inner in child.children] == ["$(", "command", ")"]:
-            if not QUESTION.match(_text(child.children[1])):
-                yield child.end_byte - 1, "; __fr_inner $?"
+            continue
+        simple = [inner.type for inner in child.children] == ["$(", "command", ")"]
+        if simple and not QUESTION.match(_text(child.children[1])):
+            yield child.end_byte - 1, "; __fr_inner $?"
 
 
 def _writers(node: Node) -> str:

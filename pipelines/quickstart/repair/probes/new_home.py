@@ -25,7 +25,10 @@ def defining(package: str, name: str) -> Iterator[str]:
     for root in map(Path, getattr(sys.modules.get(package), "__path__", ())):
         for file in sorted(root.rglob("*.py"), key=lambda file: (len(file.parts), file)):
             if definition.search(file.read_text(errors="replace")):
-                parts = [package, *(part for part in file.relative_to(root).with_suffix("").parts if part != "__init__")]
+                parts = [
+                    package,
+                    *(part for part in file.relative_to(root).with_suffix("").parts if part != "__init__"),
+                ]
                 yield from (".".join(parts[:length]) for length in range(1, len(parts) + 1))
 
 
@@ -39,7 +42,11 @@ def dependencies(package: str) -> Iterator[str]:
 def homes(module: str, name: str) -> Iterator[str]:
     package = module.partition(".")[0]
     standard = [name] if name in getattr(sys, "stdlib_module_names", ()) else []
-    for candidate in [package] * bool(names_in(package)) + [*defining(package, name), *standard, *dependencies(package)]:
+    for candidate in [package] * bool(names_in(package)) + [
+        *defining(package, name),
+        *standard,
+        *dependencies(package),
+    ]:
         if not re.search(r"\.(?:_|tests?\b)", candidate) and name in names_in(candidate):
             yield f"{candidate}.{name}"
     for other in difflib.get_close_matches(name, names_in(module), n=1, cutoff=0.82):

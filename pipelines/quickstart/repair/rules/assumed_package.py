@@ -12,5 +12,7 @@ def propose(scene: Scene) -> Iterator[Repair]:
     if missing and scene.draft.runbook.assumes and not scene.find(missing):
         named = [package.partition(":") for package in scene.draft.runbook.assumes]
         reason = "The page has no install step, so it assumes this package."
-        packages = tuple(Prerequisite.model_validate({"kind": kind, "name": name, "reason": reason}) for kind, _, name in named)
+        packages = tuple(
+            Prerequisite.model_validate({"kind": kind, "name": name, "reason": reason}) for kind, _, name in named
+        )
         yield Repair(summary=f"Have {', '.join(name for *_, name in named)} installed first.", prerequisites=packages)

@@ -17,7 +17,9 @@ CONTINUES = re.compile(r"\s*(?:--?[A-Za-z]|&&|\|)")
 
 
 def propose(scene: Scene) -> Iterator[Repair]:
-    written = [step for step in scene.so_far if step.kind == "file" and (step.path or "").split("/")[-1] in scene.output]
+    written = [
+        step for step in scene.so_far if step.kind == "file" and (step.path or "").split("/")[-1] in scene.output
+    ]
     for step in (scene.step, *written[::-1]):
         mended = DASH.sub("-", DASH_BEFORE_WORD.sub("--", step.text.translate(PLAIN)))
         if step.language == "shell":

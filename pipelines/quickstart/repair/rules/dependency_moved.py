@@ -14,7 +14,8 @@ from pipelines.quickstart.repair.rules.renamed_subcommand import refused_subcomm
 from pipelines.quickstart.scene import Scene
 
 LOST_NAME = re.compile(
-    r"cannot import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'|module '(?P<holder>[\w.]+)' has no attribute '(?P<attribute>\w+)'"
+    r"cannot import name '(?P<name>\w+)' from '(?P<module>[\w.]+)'"
+    r"|module '(?P<holder>[\w.]+)' has no attribute '(?P<attribute>\w+)'"
     r"|No module named '(?P<submodule>\w+\.[\w.]+)'"
 )
 FRAME = re.compile(r"-packages/(\w+)|node_modules/((?:@[\w.-]+/)?[\w.-]+)")

@@ -10,7 +10,7 @@ from pipelines.quickstart.repair.wording import rewritten
 from pipelines.quickstart.scene import Scene
 
 ADVICE = re.compile(r"\bwith\s+((\w+)\.\w+\(\))")
-TOP_LEVEL_LINE = re.compile(r'in <module>\n\s+(.+)')
+TOP_LEVEL_LINE = re.compile(r"in <module>\n\s+(.+)")
 
 
 def propose(scene: Scene) -> Iterator[Repair]:

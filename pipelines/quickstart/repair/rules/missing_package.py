@@ -18,7 +18,12 @@ def propose(scene: Scene) -> Iterator[Repair]:
         return
     used = scene.missing_npm_package or module or scene.missing_command
     # A stranger may have published such a name, and the page surely means a file of its own.
-    if not used or used in table("programs")["local_names"] or used in table("programs")["gone"] or scene.find(f"{used}.py"):
+    if (
+        not used
+        or used in table("programs")["local_names"]
+        or used in table("programs")["gone"]
+        or scene.find(f"{used}.py")
+    ):
         return
     name = scene.missing_npm_package or distribution(used)
     if any(installs.naming(name).search(step.text) for step in scene.installs):

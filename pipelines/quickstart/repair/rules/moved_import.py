@@ -17,7 +17,9 @@ def propose(scene: Scene) -> Iterator[Repair]:
     if found := CANNOT_IMPORT.findall(scene.output):
         name, module = found[-1]
     elif module := scene.missing_module or "":
-        first = re.search(rf"from ({re.escape(module)}[\w.]*) import \(?\s*(\w+)", "\n".join(s.text for s in scene.so_far))
+        first = re.search(
+            rf"from ({re.escape(module)}[\w.]*) import \(?\s*(\w+)", "\n".join(s.text for s in scene.so_far)
+        )
         if not first or ("." not in module and f"{first[1]}.{first[2]}" not in table("changes")["moved"]):
             return
         module, name = first.groups()
@@ -28,7 +30,9 @@ def propose(scene: Scene) -> Iterator[Repair]:
     known = table("changes")["moved"].get(f"{module}.{name}")
     for place in ([known] if known else scene.probe("new_home", module, name)[:2]) if steps else ():
         home, _, new_name = place.rpartition(".")
-        moved = [step.model_copy(update={"text": statement.sub(partial(_move, name, home), step.text)}) for step in steps]
+        moved = [
+            step.model_copy(update={"text": statement.sub(partial(_move, name, home), step.text)}) for step in steps
+        ]
         texts = {step.n: step for step in (*scene.steps, *moved)}
         renamed = {edit.n: edit.new for edit in everywhere(texts.values(), rf"(?<![\w.'\"/-]){name}\b(?!=)", new_name)}
         edits = [edit for step in scene.steps for edit in rewritten(step, renamed.get(step.n, texts[step.n].text))]

@@ -30,4 +30,6 @@ def propose(scene: Scene) -> Iterator[Repair]:
 
 def programs(scene: Scene, command: str) -> list[str]:
     found = scene.find(command) or scene.find(command, scene.walk.container.home)
-    return [path for path in found if scene.ask(f"test -f {shlex.quote(path)} -a -x {shlex.quote(path)}").exit_code == 0]
+    return [
+        path for path in found if scene.ask(f"test -f {shlex.quote(path)} -a -x {shlex.quote(path)}").exit_code == 0
+    ]

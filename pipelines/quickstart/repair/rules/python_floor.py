@@ -10,7 +10,8 @@ from models.sandbox import Prerequisite
 from pipelines.quickstart.scene import Scene
 
 ASKED = re.compile(
-    r"""(?:Requires-Python:?|different Python: \S+ not in|(?:depends on|requires) Python) ?['"]?(?:<[\d.]+,)?[>~]= ?(3\.\d+)""",
+    r"""(?:Requires-Python:?|different Python: \S+ not in|(?:depends on|requires) Python)"""
+    r""" ?['"]?(?:<[\d.]+,)?[>~]= ?(3\.\d+)""",
     re.IGNORECASE,
 )
 NAMED = re.compile(r"\bpython(3\.\d+)(?:: command not found|: not found)")

@@ -10,7 +10,8 @@ from pipelines.quickstart.repair.wording import calling, everywhere
 from pipelines.quickstart.scene import Scene
 
 REFUSED = re.compile(
-    r"(?:no such|unrecognized|unknown|invalid|illegal|unexpected|bad) (?:option|argument|flag)s?\W*?(-{0,2}[a-z][\w-]*)",
+    r"(?:no such|unrecognized|unknown|invalid|illegal|unexpected|bad) "
+    r"(?:option|argument|flag)s?\W*?(-{0,2}[a-z][\w-]*)",
     re.IGNORECASE,
 )
 
@@ -34,7 +35,9 @@ def propose(scene: Scene) -> Iterator[Repair]:
     name = flag.lstrip("-").replace("-", "[-_]")
     if len(flag) > 2 and re.search(rf"^\W*usage:.*(?<![\w-]){name}\b|^[^\w-]*{name}(?:\s{{2,}}|$)", text, re.I | re.M):
         takes_value = flag != words[-1]
-        edits = everywhere(steps, rf"{as_word}[= ]\s*", "") if takes_value else everywhere(steps, as_word, flag.lstrip("-"))
+        edits = (
+            everywhere(steps, rf"{as_word}[= ]\s*", "") if takes_value else everywhere(steps, as_word, flag.lstrip("-"))
+        )
         yield Repair(summary=f"{flag} is now an argument, not an option.", edits=edits, source=source)
     offered, hinted = re.findall(r"(?<![\w-])--[a-zA-Z][\w-]*", text), help_text.suggested(scene.output)
     described = re.findall(rf"^\W*?(?:-\w,? +)?(--[\w-]+).*(?:formerly|was|replaces|instead of)\W+{name}\b", text, re.M)

@@ -10,7 +10,8 @@ from pipelines.quickstart.repair.wording import everywhere
 from pipelines.quickstart.scene import Scene
 
 LIVES_ON = re.compile(
-    r"\b(?:forked|renamed|superseded|replaced|succeeded|deprecated)\W{1,4}(?:to|as|by|in favou?r of)\s+[*_`\[]+(\w[\w.-]*\w)",
+    r"\b(?:forked|renamed|superseded|replaced|succeeded|deprecated)\W{1,4}(?:to|as|by|in favou?r of)"
+    r"\s+[*_`\[]+(\w[\w.-]*\w)",
     re.IGNORECASE,
 )
 

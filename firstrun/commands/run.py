@@ -1,0 +1,80 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from firstrun import output, settings
+from firstrun.run_flags import Flags, MaxCost, Secrets
+from models.config import Labels, RunOptions
+from models.errors import BadInput
+from models.money import amount
+
+PAGES = "Files, URLs, pypi:NAME or npm:NAME, each with an optional #heading. Several make a route in one container."
+
+
+def command(
+    pages: Annotated[list[str] | None, typer.Argument(help=PAGES)] = None,
+    fresh: Annotated[bool, Option("--fresh", help="Run a URL again, even if it was checked today.")] = False,
+    no_repair: Annotated[bool, Option("--no-repair", help="Stop at the first break.")] = False,
+    resume: Annotated[str | None, Option(metavar="RUN", help="Go on with a run that was killed.")] = None,
+    secret: Secrets = None,
+    max_cost: MaxCost = None,
+    step_timeout: Annotated[float | None, Option(min=1, metavar="SECONDS", help="The limit on one step.")] = None,
+    run_timeout: Annotated[float | None, Option(min=1, metavar="SECONDS", help="The limit on the whole run.")] = None,
+    local: Annotated[
+        list[Path] | None, Option(exists=True, file_okay=False, help="Install this checkout's build.")
+    ] = None,
+    pre: Annotated[bool, Option("--pre", help="Admit pre-releases.")] = False,
+    as_user: Annotated[bool, Option("--as-user", help="Run as a user with sudo, on a PEP 668 Python.")] = False,
+    image: Annotated[str | None, Option(help="Another base image.")] = None,
+    python: Annotated[str | None, Option(help="A Python version, or several with commas for a matrix.")] = None,
+    service: Annotated[list[str] | None, Option(help="Start this service, such as redis, on localhost.")] = None,
+    allow_host: Annotated[list[str] | None, Option(help="Let the page reach this private host or network.")] = None,
+    trusted: Annotated[bool, Option("--trusted", help="Give the page the passwords of your package indexes.")] = False,
+    tag: Annotated[str | None, Option(help="A label for the runs, to find and compare them by.")] = None,
+    tier: Annotated[str | None, Option(help="Enforce this tier's cap on model cost.")] = None,
+    targets: Annotated[Path | None, Option(metavar="FILE", help="Run a list or CSV of pages as a batch.")] = None,
+    lanes: Annotated[int, Option(min=1, help="How many pages of a batch run at once.")] = 3,
+    dask: Annotated[str | None, Option(metavar="ADDRESS", help="Spread a batch over this Dask cluster.")] = None,
+    budget: Annotated[str | None, Option(metavar="USD", help="The most that a whole batch may spend.")] = None,
+    as_json: output.JsonFlag = False,
+) -> int:
+    """Run a page in a clean container, find its first break, and prove a fix."""
+    context = settings.context()
+    if sum(map(bool, (pages, resume, targets))) > 1:
+        raise BadInput("Give pages, --resume or --targets, but only one of them.")
+    if (dask or budget) and not targets:
+        raise BadInput("--dask and --budget are for a batch; name its list with --targets.")
+    cap = amount(max_cost, "--max-cost") if max_cost else None
+    limits = {"step_timeout": step_timeout, "run_timeout": run_timeout, "cap_usd": cap}
+    flags = Flags(
+        limits | {"repair": not no_repair, "secrets": settings.secrets(secret or [])},
+        {"local": local, "pre": pre, "as_user": as_user, "image": image, "services": service}
+        | {"allow_hosts": allow_host, "trusted": trusted},
+        python,
+    )
+    if targets:
+        from firstrun.batch import run_batch
+
+        options, *matrix = flags.over(RunOptions())
+        if matrix:
+            raise BadInput("A batch runs on one Python; start a batch for each version.")
+        spend = amount(budget, "--budget") if budget else None
+        return run_batch(
+            context,
+            targets,
+            options,
+            tag=tag,
+            lanes=lanes,
+            dask=dask,
+            tier=tier,
+            fresh=fresh,
+            as_json=as_json,
+            budget=spend,
+        )
+    from firstrun.running import run_pages
+
+    return run_pages(
+        context, pages or [], flags, Labels(tag=tag, tier=tier), resume=resume, fresh=fresh, as_json=as_json
+    )

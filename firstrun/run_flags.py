@@ -1,0 +1,42 @@
+"""The flags of `firstrun run`, laid over a project's own settings."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from models.config import RunOptions
+
+Secrets = Annotated[
+    list[str] | None, typer.Option("--secret", metavar="NAME", help="Pass this variable in, masked in all records.")
+]
+MaxCost = Annotated[
+    str | None, typer.Option("--max-cost", metavar="USD", help="The most that one page may spend on models.")
+]
+Run = Annotated[str, typer.Argument(help="A run's id, a unique prefix of one, or last.")]
+
+
+@dataclass(frozen=True)
+class Flags:
+    """Only what was typed: a flag that is absent leaves the project's setting alone."""
+
+    run: dict[str, Any]
+    sandbox: dict[str, Any]
+    pythons: str | None
+
+    def over(self, options: RunOptions) -> list[RunOptions]:
+        """One for each Python of a matrix."""
+        typed = {
+            name: tuple(value) if isinstance(value, list) else value for name, value in self.sandbox.items() if value
+        }
+        typed["local"] = tuple(Path(path).resolve() for path in typed.get("local", ()))
+        typed["services"] = (*options.sandbox.services, *typed.get("services", ()))
+        pythons = (self.pythons or options.sandbox.python or "").replace(",", " ").split()
+        given = {name: value for name, value in self.run.items() if value is not None}
+        return [
+            options.model_copy(
+                update=given | {"sandbox": options.sandbox.model_copy(update=typed | {"python": python})}
+            )
+            for python in dict.fromkeys(pythons) or [None]
+        ]

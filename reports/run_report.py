@@ -1,0 +1,66 @@
+"""A run as Markdown: its report, and the text of the pull request for its patch."""
+
+from models.run import Outcome, RunState, StepResult
+from models.runbook import Runbook
+from models.sandbox import Prerequisite
+from reports.markdown import render
+
+HEADLINES: dict[Outcome, str] = {
+    "passes": "Passes",
+    "needs_prerequisite": "Works, with prerequisites",
+    "docs_bug": "Docs bug",
+    "needs_secret": "Needs a secret",
+    "inconclusive": "Inconclusive",
+}
+
+
+def headline(state: RunState) -> str:
+    if state.outcome == "docs_bug":
+        return "Docs bug, with a proven fix" if state.status == "verified" else "Docs bug"
+    return HEADLINES[state.outcome] if state.outcome else "Not finished"
+
+
+def tally(state: RunState) -> str:
+    """How much was run, which every verdict says."""
+    ran = f"{state.steps_run} of {state.steps_planned} step{'s' * (state.steps_planned != 1)} ran"
+    if state.seconds_to_success is None:
+        return f"{ran}."
+    fixed = " once fixed" if state.outcome == "docs_bug" else ""
+    return f"{ran}; time to first success{fixed}: {duration(state.seconds_to_success)}."
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds < 60 else f"{int(seconds // 60)} min {int(seconds % 60)} s"
+
+
+def named(prerequisite: Prerequisite) -> str:
+    return f"{prerequisite.name} {prerequisite.version or ''}".strip()
+
+
+def step_notes(state: RunState) -> list[tuple[StepResult, str]]:
+    """What was noticed about the steps that passed, in the last attempt."""
+    steps = state.attempts[-1].steps if state.attempts else ()
+    return [(step, note) for step in steps if step.passed for note in step.notes if not note.startswith("Opened ")]
+
+
+def report(state: RunState, runbook: Runbook, patch: str) -> str:
+    return render("run_report.md.j2", **_shared(state, patch), runbook=runbook, step_notes=step_notes(state))
+
+
+def pull_request(state: RunState, patch: str) -> str:
+    return render("pr_body.md.j2", **_shared(state, patch))
+
+
+def pull_request_title(state: RunState) -> str:
+    return f"docs: fix the broken quickstart step in {state.first_break.file if state.first_break else 'the docs'}"
+
+
+def _shared(state: RunState, patch: str) -> dict[str, object]:
+    return {
+        "state": state,
+        "patch": patch,
+        "headline": headline(state),
+        "tally": tally(state),
+        "duration": duration,
+        "named": named,
+    }

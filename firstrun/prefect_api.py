@@ -22,15 +22,17 @@ DEFAULTS = {
     "PREFECT_SERVER_ALLOW_EPHEMERAL_MODE": "false",
     "PREFECT_LOGGING_TO_API_WHEN_MISSING_FLOW": "ignore",
 }
+QUIET = {"PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL": "CRITICAL"}
+"""Prefect's log still goes to its UI. The terminal gets FirstRun's own lines."""
 
 
 @contextmanager
-def connected(context: Context, port: int = 0) -> Iterator[str]:
+def connected(context: Context, port: int = 0, *, quiet: bool = True) -> Iterator[str]:
     """The API's address. Prefect reads its settings as it is imported, so import it inside the block."""
     folder = context.home / "prefect"
     folder.mkdir(parents=True, exist_ok=True)
     chosen = {name: value for name, value in settings.variables().items() if name.startswith("PREFECT_")}
-    os.environ.update(DEFAULTS | {"PREFECT_HOME": str(folder)} | chosen)
+    os.environ.update(DEFAULTS | (QUIET if quiet else {}) | {"PREFECT_HOME": str(folder)} | chosen)
     with ExitStack() as stack:
         url = context.prefect_api_url or stack.enter_context(_own_server(context, folder, port))
         os.environ["PREFECT_API_URL"] = url = url.rstrip("/")
@@ -43,9 +45,6 @@ def connected(context: Context, port: int = 0) -> Iterator[str]:
 def _check(url: str) -> None:
     from prefect.client.orchestration import get_client
 
-    # Prefect's log goes to its UI. The terminal gets FirstRun's own lines.
-    for handler in logging.getLogger().handlers:
-        handler.addFilter(lambda record: False)
     own = logging.getLogger("firstrun")
     own.setLevel(logging.INFO)
     own.addHandler(_Printer())
@@ -91,6 +90,7 @@ def _start(context: Context, folder: Path, port: int) -> None:
     (folder / ADDRESS).unlink(missing_ok=True)
     log = folder / "server.log"
     environ = context.environ | {name: value for name, value in os.environ.items() if name.startswith("PREFECT_")}
+    environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "WARNING"
     environ["PREFECT_SERVER_UI_STATIC_DIRECTORY"] = str(context.cache / "prefect-ui")
     command = [sys.executable, "-P", "-m", "firstrun.prefect_server", str(folder), str(port)]
     with log.open("wb") as file:

@@ -67,7 +67,7 @@ class BatchPage(Stored):
     @property
     def committed_usd(self) -> Decimal:
         """What is spent, and what a try that is still out may spend."""
-        return self.spent_usd + sum(attempt.allowance_usd for attempt in self.tries if attempt.spent_usd is None)
+        return sum((attempt.allowance_usd for attempt in self.tries if attempt.spent_usd is None), self.spent_usd)
 
     @property
     def result(self) -> str:

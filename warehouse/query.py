@@ -28,8 +28,10 @@ def query(lake: Path, sql: str, params: Sequence[object] = ()) -> list[dict[str,
 
 def select(lake: Path, sql: str, params: Sequence[object] = (), max_rows: int | None = None) -> Answer:
     """The names of the columns, made unique, and the rows."""
+    from warehouse import read_only
+
     with connect(lake, schema.names() if ASKS_THE_CATALOG.search(sql) else schema.needed(sql)) as database:
-        _refuse_changes(database, sql)
+        read_only.require(database, sql)
         result = database.execute(sql, list(params) or None)
         rows = result.fetchall() if max_rows is None else result.fetchmany(max_rows + 1)
         if max_rows is not None and len(rows) > max_rows:
@@ -90,14 +92,6 @@ def _definitions(lake: Path, names: Sequence[str], files: dict[str, list[Path]])
             statements.append(f'CREATE VIEW "{name}" AS\n{schema.views()[name].sql}\n')
     statements.append(f"SET allowed_directories = [{newest.literal(lake / store.BATCHES)}]")
     return ";".join([*statements, "SET enable_external_access = false", "SET lock_configuration = true"])
-
-
-def _refuse_changes(connection: "DuckDBPyConnection", sql: str) -> None:
-    kinds = [statement.type.name for statement in connection.extract_statements(sql)]
-    # DuckDB turns one PIVOT into a type for its columns and a SELECT.
-    pivot = ";" not in sql.rstrip("; \r\n") and kinds[-1:] == ["SELECT"]
-    if kinds != ["SELECT"] and not pivot:
-        raise BadInput("Give one SELECT statement; the warehouse is only ever changed by loading evidence.")
 
 
 def _explained(error: Exception) -> BadInput:

@@ -38,7 +38,7 @@ def batches(lake: Path) -> list[Path]:
 
 def files(folders: Iterable[Path], tables: Iterable[str] = ("*",)) -> dict[str, list[Path]]:
     """Each table's files in these batches."""
-    found = defaultdict(list)
+    found: dict[str, list[Path]] = defaultdict(list)
     wanted = set(tables)
     for folder in folders:
         for table in folder.iterdir():

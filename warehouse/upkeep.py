@@ -55,9 +55,8 @@ def _write_merged(private: Path, files: dict[str, list[Path]], replaced: list[Pa
     queries = {name: newest.of_files(schema.tables()[name], files.get(name, [])) for name in (*files, MergeRow.table)}
     names = ", ".join(newest.literal(batch.name) for batch in replaced)
     added = f"SELECT unnest([{names}]) AS batch, now() AS _loaded, false AS _deleted"
-    queries[MergeRow.table] = (
-        f"SELECT DISTINCT ON (batch) * FROM (({queries[MergeRow.table]}) UNION ALL BY NAME {added})"
-    )
+    earlier = queries[MergeRow.table]
+    queries[MergeRow.table] = f"SELECT DISTINCT ON (batch) * FROM (({earlier}) UNION ALL BY NAME {added})"
     merged = private / "merged.parquet"
     with database() as connection:
         for name, rows in queries.items():

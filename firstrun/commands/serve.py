@@ -18,7 +18,7 @@ def command(
 
     context = settings.context()
     project = serving.declared(context, file)
-    with connected(context, port) as url:
+    with connected(context, port, quiet=False) as url:
         serving.deploy(context, project)
         api, names = mask_url_passwords(url), [entry["name"] for entry in project["deployments"]]
         if as_json:

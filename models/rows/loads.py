@@ -16,7 +16,7 @@ class LoadRow(Row):
 
 
 class MergeRow(Row):
-    """A batch of the lake that compaction has replaced. `warehouse sync` neither fetches it again nor keeps its copy."""
+    """A batch of the lake that compaction has replaced. A sync neither fetches it again nor keeps its copy."""
 
     table = "merges"
     key = ("batch",)

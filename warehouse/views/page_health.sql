@@ -8,4 +8,4 @@ SELECT target, account, arg_max(outcome, started) AS outcome, max(started) AS la
 FROM runs
 WHERE outcome IS NOT NULL
 GROUP BY target, account
-ORDER BY outcome = 'docs_bug' DESC, target, account
+ORDER BY arg_max(runs.outcome, started) = 'docs_bug' DESC, target, account

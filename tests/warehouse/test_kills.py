@@ -1,0 +1,109 @@
+"""Writers, a compactor and a reader at once, with SIGKILL at random points."""
+
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+import traceback
+from pathlib import Path
+
+import pytest
+
+ROUNDS, WRITERS = 50, 4
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_kills_in_loading_and_compaction_lose_and_duplicate_nothing(context):
+    # A process of its own imports once and then forks, which the test runner's threads would make unsafe.
+    done = subprocess.run([sys.executable, __file__], env=context.environ, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stderr
+    runs, killed_loading, killed_compacting, reads = map(int, done.stdout.split())
+    assert runs == ROUNDS * WRITERS
+    assert killed_loading >= ROUNDS and killed_compacting >= 5 and reads >= ROUNDS
+
+
+def forked(work):
+    if pid := os.fork():
+        return pid
+    try:
+        work()
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+    os._exit(0)
+
+
+def was_killed(pid):
+    code = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    assert code in (0, -signal.SIGKILL)
+    return code != 0
+
+
+def dying(work, last_call):
+    """SIGKILL comes at the given one of the process's calls that change a file or take a lock."""
+    calls = 0
+
+    def count(event, _):
+        nonlocal calls
+        calls += event in ("os.rename", "os.mkdir", "os.remove", "os.rmdir", "fcntl.flock")
+        if calls == last_call:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    def run():
+        sys.addaudithook(count)
+        work()
+
+    return run
+
+
+def main():
+    import runpy
+
+    import pandas  # noqa: F401
+
+    import warehouse.load  # noqa: F401
+    from firstrun import settings
+    from flows.loading import load_pending
+    from warehouse import upkeep
+    from warehouse.query import query
+
+    save_run, context = runpy.run_path(Path(__file__).parents[1] / "records.py")["save_run"], settings.context()
+    sql = "SELECT count(*) AS runs, count(DISTINCT id) AS ids, (SELECT count(*) FROM attempts) AS attempts FROM runs"
+    finished, tally = context.home / "finished", context.home / "reads"
+
+    def read():
+        seen = reads = 0
+        while not finished.exists():
+            (row,) = query(context.lake, sql)
+            assert row["runs"] == row["ids"] == row["attempts"] >= seen, (row, seen)
+            seen, reads = row["runs"], reads + 1
+            time.sleep(0.3)
+        tally.write_text(str(reads))
+
+    def finish():
+        load_pending(context)
+        assert query(context.lake, sql) == [dict.fromkeys(("runs", "ids", "attempts"), ROUNDS * WRITERS)]
+        assert not list((context.lake / "staging").iterdir())
+
+    chance, reader, loading, compacting = random.Random(6), forked(read), 0, 0
+    try:
+        for n in range(ROUNDS):
+            writers = []
+            for writer in range(WRITERS):
+                save_run(context, f"{n}-{writer}")
+                writers.append(forked(dying(lambda: load_pending(context), chance.randint(1, 240))))
+            compactor = forked(dying(lambda: upkeep.compact(context.lake), chance.randint(1, 40)))
+            loading += sum(map(was_killed, writers))
+            compacting += was_killed(compactor)
+    finally:
+        finished.touch()
+    assert not was_killed(reader)
+    save_run(context, "0-0")
+    assert not was_killed(forked(finish))
+    print(ROUNDS * WRITERS, loading, compacting, tally.read_text())
+
+
+if __name__ == "__main__":
+    main()

@@ -23,9 +23,9 @@ SHOWN_LINES, SHOWN_NOTES = 6, 5
 class Progress:
     """One line that is redrawn on a terminal, and a line for each event in a pipe."""
 
-    def __init__(self) -> None:
+    def __init__(self, first: str = "Reading the page") -> None:
         self._screen = output.console(stderr=True)
-        self._status = self._screen.status("Reading the page") if self._screen.is_terminal else None
+        self._status = self._screen.status(first) if self._screen.is_terminal else None
 
     @contextmanager
     def shown(self) -> Iterator[Callable[[str], None]]:

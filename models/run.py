@@ -20,6 +20,9 @@ Fault = Literal[
 ]
 Purpose = Literal["first", "repair", "proof", "probe"]
 
+SURE = 0.7
+"""Below this confidence, a class or a block's role is a guess."""
+
 EXIT_CODES: dict[Outcome, int] = {
     "passes": 0,
     "needs_prerequisite": 0,

@@ -1,5 +1,6 @@
 """A run as Markdown: its report, and the text of the pull request for its patch."""
 
+from models.followups import Bisect
 from models.run import Outcome, RunState, StepResult
 from models.runbook import Runbook
 from models.sandbox import Prerequisite
@@ -47,8 +48,8 @@ def report(state: RunState, runbook: Runbook, patch: str) -> str:
     return render("run_report.md.j2", **_shared(state, patch), runbook=runbook, step_notes=step_notes(state))
 
 
-def pull_request(state: RunState, patch: str) -> str:
-    return render("pr_body.md.j2", **_shared(state, patch))
+def pull_request(state: RunState, patch: str, cause: Bisect | None = None) -> str:
+    return render("pr_body.md.j2", **_shared(state, patch), cause=cause)
 
 
 def pull_request_title(state: RunState) -> str:

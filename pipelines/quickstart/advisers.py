@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from models.context import Context
 from models.errors import NoVerdict
-from models.run import BreakClass, Diagnosis, Precedent, Repair, RunState
+from models.run import SURE, BreakClass, Diagnosis, Precedent, Repair, RunState
 from pipelines.quickstart import diagnose
 from pipelines.quickstart.journal import Journal
 from pipelines.quickstart.scene import Scene
@@ -50,7 +50,7 @@ class Advisers:
                 return Diagnosis(**earlier.model_dump(include=set(Diagnosis.model_fields), by_alias=False))
         text, journal = scene.step.text, self.journal
         found = second_opinion(self.context, journal.meter, text, scene.error, self.precedents(), journal.note)
-        if found.confidence >= diagnose.SURE:
+        if found.confidence >= SURE:
             return found
         if self.ask_person and (class_ := self.ask_person(text, scene.error, found)):
             answer = Precedent(signature=scene.signature, class_=class_, text=text, error=scene.error, source="person")

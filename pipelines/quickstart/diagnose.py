@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 
-from models.run import BreakClass, Diagnosis, Precedent
+from models.run import SURE, BreakClass, Diagnosis, Precedent
 from pipelines.quickstart import blame
 from pipelines.quickstart.repair import rules
 from pipelines.quickstart.repair.rules.not_on_path import programs
@@ -11,7 +11,6 @@ from pipelines.quickstart.repair.rules.renamed_program import namesake
 from pipelines.quickstart.scene import Scene
 from pipelines.quickstart.tables import table
 
-SURE = 0.7
 SEEN_FAULTS = {
     "output": "The step gives another value than the page shows.",
     "traceback": "The step prints a traceback that the page does not show.",

@@ -65,7 +65,7 @@ class Walk:
                 self._record(died)
             if broke := died or (None if result.passed else result):
                 break
-        installed = self.container.installed(self.reader.desk.terminal.state) if self.attempt.purpose != "probe" else ()
+        installed = self.container.installed(self.reader.desk.terminal.state)
         self._update(passed=broke is None and bool(self.steps), installed=installed)
         return broke
 

@@ -44,6 +44,11 @@ class RunFolder:
     def patch_text(self) -> str:
         return decode((self.path / PATCH).read_bytes()) if (self.path / PATCH).exists() else ""
 
+    @property
+    def followups(self) -> Path:
+        """Where later findings about the run go. Its own folder is sealed by its receipt."""
+        return self.path.parent.with_name("followups") / self.path.name
+
     def proven_fix(self) -> tuple[Route, Route]:
         """The route before and after its patch."""
         route, fixed = self.route, self.fixed

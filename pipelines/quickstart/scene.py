@@ -12,7 +12,7 @@ from models.sandbox import Completed
 from pipelines.pages.shell_syntax import commands
 from pipelines.quickstart.draft import Draft
 from pipelines.quickstart.execute import Walk
-from pipelines.quickstart.signature import signature, telling_lines
+from pipelines.quickstart.signature import error_of, signature
 from pipelines.quickstart.tables import cue
 
 MISSING_COMMAND = re.compile(
@@ -53,9 +53,7 @@ class Scene:
 
     @cached_property
     def error(self) -> str:
-        if self.result.fault == "output":
-            return self.result.notes[-1]
-        return telling_lines(self.output) or f"It ended with status {self.result.exit_code} and printed nothing."
+        return error_of(self.result)
 
     @cached_property
     def signature(self) -> str:

@@ -2,6 +2,8 @@
 
 import re
 
+from models.run import StepResult
+
 TELLING = re.compile(
     r"error|exception|fatal|fail|not found|no such|cannot|can't|could not|couldn't|denied|refused|invalid|unknown"
     r"|unrecognized|missing|unable|requires|warning: here-document|answered|nothing answers|did you mean",
@@ -19,6 +21,14 @@ VARYING = (
     (re.compile(r"(?<![\w-])\d+(?:\.\d+)*"), "N"),
 )
 MAX_LINES, MAX_LINE = 4, 300
+
+
+def error_of(result: StepResult) -> str:
+    if result.fault == "output":
+        return result.notes[-1]
+    if result.fault == "timeout":
+        return f"It did not end. {result.output.strip()[-MAX_LINE:]}".strip()
+    return telling_lines(result.output) or f"It ended with status {result.exit_code} and printed nothing."
 
 
 def telling_lines(output: str) -> str:

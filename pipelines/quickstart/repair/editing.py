@@ -56,7 +56,7 @@ def _new_texts(runbook: Runbook, edits: Sequence[Edit]) -> dict[int, str]:
 
 def _origins(draft: Draft, texts: dict[int, str], runbook: Runbook) -> dict[int, Step]:
     """Match the new plan to the old. A reader must find in it what the repair meant, and every old role."""
-    origins, planned = {}, list(runbook.steps)
+    origins, planned = dict[int, Step](), list(runbook.steps)
     for old in draft.runbook.steps:
         wanted, parts = "".join(texts.get(old.n, old.text).split()), list[Step]()
         while planned and (not parts or len(_squeezed(parts)) < len(wanted)):

@@ -34,8 +34,8 @@ def propose(scene: Scene) -> Iterator[Repair]:
             yield from _pin(scene, "pypi", package, ceiling, f"which dropped {module}.{name}".rstrip("."))
         return
     for suspect in _suspects(scene)[:2]:
-        if ceiling := _series(suspect.version):
-            yield from _pin(scene, suspect.ecosystem, suspect.name, ceiling, "with which the step fails")
+        if series := _series(suspect.version):
+            yield from _pin(scene, suspect.ecosystem, suspect.name, series, "with which the step fails")
 
 
 def _pin(scene: Scene, ecosystem: str, package: str, ceiling: str, why: str) -> Iterator[Repair]:

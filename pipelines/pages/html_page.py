@@ -33,7 +33,8 @@ UNSEEN = frozenset(
     ["script", "style", "nav", "footer", "svg", "template", "noscript", "select", "title", "textarea", "button"]
 )
 UNSEEN_CLASS = re.compile(
-    r"(^| )(headerlink|hash-link|linenos?|linenodiv|lineno|line-number|sr-only|sphinxsidebar|md-sidebar|toc|prompt|copybutton|lang)( |$)"
+    r"(^| )(headerlink|hash-link|linenos?|linenodiv|lineno|line-number|sr-only"
+    r"|sphinxsidebar|md-sidebar|toc|prompt|copybutton|lang)( |$)"
 )
 LANGUAGE = re.compile(r"(?:^| )(?:language|lang|highlight-source|highlight|sourceCode)[- ]([\w+-]+)")
 CAPTION = re.compile(r"(?i)(^| )(filename|caption-text|code-?block-?title\S*|code-title|rehype-code-title)( |$)")
@@ -102,7 +103,7 @@ class _Reader(HTMLParser):
         element = _Element(
             tag,
             part,
-            part != outer.part and not (part == "unseen"),
+            part != outer.part and part != "unseen",
             language or outer.language,
             named.get("id") or (outer.anchor if outer.tag in ("section", "div") else ""),
         )

@@ -148,6 +148,9 @@ class _Reader:
 
     def _container(self, name: str, argument: str, body: Lines, number: int) -> None:
         kind = "note" if name.startswith(("version", "deprecated")) else scope_kind(name)
+        if kind == "other" and name.endswith((":example", "-example")):
+            self._code(body)
+            return
         if kind == "other":
             self._body(body)
             return

@@ -76,7 +76,8 @@ def unchosen_headings(blocks: Sequence[Block], aside: Collection[Heading]) -> di
                 for each in group
                 if is_other_system(each.title) and len(each.title.split()) < 7
             }
-        ways = [each for each in group if each not in reasons and _names_a_way(each, installing)]
+        choosing = bool(above) and says("choice_heading", above[-1].title)
+        ways = [each for each in group if each not in reasons and (choosing or _names_a_way(each, installing))]
         plain = any(block.headings == above for block in blocks) if installing and ways else False
         plain |= any(says("install_heading", each.title) for each in group if each not in ways and each not in reasons)
         if ways:

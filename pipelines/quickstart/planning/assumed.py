@@ -1,6 +1,8 @@
 """The packages that a page with no install step takes for granted."""
 
+import re
 import sys
+from collections import Counter
 
 from models.route import Route
 from pipelines.quickstart.planning import console, snippets
@@ -9,10 +11,12 @@ from pipelines.quickstart.planning.installs import canonical, install_in
 from pipelines.quickstart.planning.knowledge import table, words
 
 
-def packages(draft: Draft, route: Route, titles: str) -> tuple[str, ...]:
+def packages(draft: Draft, route: Route, titles: str, prose: str) -> tuple[str, ...]:
     commands = [step.text for step in draft.steps if step.language == "shell"]
     installs = [install for command in commands if (install := install_in(command))]
     if any(install.registry != "system" and set(install.packages) != {"pip"} for install in installs):
+        return ()
+    if any(re.search(r"git clone|setup\.py|\| *(sudo )?(ba)?sh\b", command) for command in commands):
         return ()
     used = _imported(draft) + [f"pypi:{name}" for name in map(console.program, commands) if _is_named(name, titles)]
     if route.package:
@@ -20,7 +24,8 @@ def packages(draft: Draft, route: Route, titles: str) -> tuple[str, ...]:
         if used or any(name in canonical(step.text) for step in draft.steps):
             return (route.package,)
     named = [package for package in used if _is_named(package.partition(":")[2], titles)]
-    return tuple(dict.fromkeys(named or used))[:1]
+    spoken = Counter(re.findall(r"[\w-]+", prose.lower()))
+    return tuple(sorted(named or used, key=lambda package: -spoken[package.partition(":")[2].lower()])[:1])
 
 
 def _is_named(name: str, titles: str) -> bool:

@@ -7,23 +7,26 @@ from pipelines.quickstart.planning import (
     alternatives,
     cells,
     code_steps,
-    console,
     file_steps,
     naming,
+    outputs,
     shell_steps,
     snippets,
 )
 from pipelines.quickstart.planning.draft import Draft
+from pipelines.quickstart.planning.installs import install_in
 from pipelines.quickstart.planning.kinds import Kind, kind_of
-from pipelines.quickstart.planning.knowledge import last_sentence, says, sentences, words
+from pipelines.quickstart.planning.knowledge import last_sentence, says, words
 
 ROLES: dict[str, Kind] = {"output": "output", "shell": "shell", "python": "python", "javascript": "javascript"}
+ALTERNATIVE = "an alternative to what stands before it"
 
 
 def add(draft: Draft, block: Block) -> None:
     kind = ROLES.get(block.role) or kind_of(block, draft.known)
     if block.role in ("run", "server", "fails") and kind in ("output", "data", "other_shell"):
         kind = "shell"
+    count, reason = len(draft.steps), None
     if block.origin == "missing":
         draft.skip(block, "an include that is not in the page's repository", relied_on=True)
     elif block.origin == "cell":
@@ -31,10 +34,13 @@ def add(draft: Draft, block: Block) -> None:
     elif not block.role and (reason := _passed_over(draft, block, kind)):
         draft.skip(block, reason)
     elif kind == "output" or (not block.role and _is_output(block, kind)):
-        _output(draft, block)
+        outputs.add(draft, block)
     elif not (_may_be_file(block, kind) and file_steps.add(draft, block, _language(block, kind))):
         _run(draft, block, kind)
-    draft.previous = block
+    ran = len(draft.steps) > count
+    if ran or (kind not in ("output", "data") and reason != ALTERNATIVE):
+        draft.way = block if ran else None
+    draft.just_ran &= ran
 
 
 def _run(draft: Draft, block: Block, kind: Kind) -> None:
@@ -44,16 +50,12 @@ def _run(draft: Draft, block: Block, kind: Kind) -> None:
         code_steps.add_session(draft, block, kind.removesuffix("_session"), block.text)
     elif kind != "data":
         code_steps.add_script(draft, block, kind)
-    elif not block.before and _follows_step(draft, block) and _language(block, kind) in ("", "json"):
-        _output(draft, block)
+    elif draft.just_ran and not block.before and _language(block, kind) in ("", "json"):
+        outputs.add(draft, block)
     else:
         what = f"{block.language} that" if _language(block, kind) else "text that is no command and"
-        draft.skip(
-            block,
-            f"{what} belongs to no named file",
-            relied_on=says("imperative", last_sentence(block.lead)),
-            confidence=0.8,
-        )
+        is_setting = block.language in words("settings_languages") and says("imperative", last_sentence(block.lead))
+        draft.skip(block, f"{what} belongs to no named file", relied_on=is_setting, confidence=0.8)
 
 
 def _language(block: Block, kind: Kind) -> str:
@@ -65,90 +67,44 @@ def _language(block: Block, kind: Kind) -> str:
 def _may_be_file(block: Block, kind: Kind) -> bool:
     if block.role:
         return block.role.startswith("file ")
-    if kind == "shell":
-        only_variables = all(re.match(r"\s*(#|$|(export )?\w+=)", line) for line in block.text.split("\n"))
-        script = (
-            block.text.startswith("#!")
-            or block.caption.endswith(".sh")
-            or (says("create_file", block.lead) and ".sh" in block.lead and ".sh" not in block.text)
-        )
-        return block.origin != "inline" and (only_variables or script)
-    return not kind.endswith("_session")
+    if kind != "shell":
+        return not kind.endswith("_session")
+    only_variables = all(re.match(r"\s*(#|$|(export )?\w+=)", line) for line in block.text.split("\n"))
+    saved = says("create_file", block.lead) and ".sh" in block.lead and ".sh" not in block.text
+    captioned = naming.is_file(block.caption) and not block.text.startswith("$")
+    return block.origin != "inline" and (only_variables or saved or captioned or block.text.startswith("#!"))
 
 
 def _passed_over(draft: Draft, block: Block, kind: Kind) -> str | None:
-    lead = last_sentence(block.lead)
+    lead, first = last_sentence(block.lead), block.text.partition("\n")[0]
+    install = install_in(first.lstrip("$ ")) if kind == "shell" else None
     if kind == "other_shell":
         return "for another shell"
-    if len(lead) < 120 and alternatives.is_other_system(lead) and "(" not in lead.partition("indows")[0][-12:]:
+    if len(lead) < 120 and alternatives.is_other_system(re.sub(r"\(.*?\)", "", lead)):
         return "for another system"
-    if says("remedy", lead):
+    if says("remedy", lead) or (install and draft.installed and says("upgrade", lead)):
         return "for a case that a first run does not meet"
+    if install and install.extras and draft.installed.issuperset(install.packages) and says("optional", lead):
+        return "an optional extra"
     if says("forbidden", lead):
         return "shown as what not to do"
-    if says("synopsis", lead) and re.search(r"[\[<]", block.text.partition("\n")[0]) and kind in ("shell", "data"):
+    if says("synopsis", lead) and re.search(r" [\[<]", first) and kind in ("shell", "data"):
         return "a synopsis"
-    if says("alternative", lead) and _follows_step(draft, block) and not _is_chosen_install(draft, block):
-        return "an alternative to the block before it"
-    for scope in block.scopes:
-        around = f"{scope.label} {block.lead}"
-        if (
-            scope.kind == "note"
-            and block.lead
-            and says("optional_note", around)
-            and not says("needed_note", scope.label)
-        ):
-            return "in an aside"
+    follows = draft.way and draft.way.headings == block.headings and not draft.wins(block)
+    if follows and (says("alternative", lead) or first.lower() == "// commonjs"):
+        return ALTERNATIVE
+    notes = [scope.label for scope in block.scopes if scope.kind == "note" and not says("needed_note", scope.label)]
+    if notes and block.lead and says("optional_note", f"{notes[-1]} {block.lead}"):
+        return "in an aside"
     return None
-
-
-def _is_chosen_install(draft: Draft, block: Block) -> bool:
-    return any(key[0] is draft.previous for key in draft.rivals) and not any(key[0] is block for key in draft.rivals)
-
-
-def _follows_step(draft: Draft, block: Block) -> bool:
-    return bool(draft.blocks) and draft.blocks[-1] is draft.previous and draft.blocks[-1].headings == block.headings
 
 
 def _is_output(block: Block, kind: Kind) -> bool:
     lead = last_sentence(block.lead)
+    if not says("output", lead) or says("imperative", lead):
+        return False
     if kind in ("python", "javascript"):
         snippet = snippets.read(block.text, kind)
         values = snippet.inert or not snippet.parses or re.match(r"[A-Z]\w*\(", block.text)
-        return bool(values) and not snippet.imports and says("output", lead) and not says("imperative", lead)
-    if kind == "shell":
-        bare = not console.has_prompts(block.text) and block.origin != "inline"
-        return (
-            bare
-            and bool(re.search(r"(?i)\b(should see|will print|prints|outputs?)( \w+){0,3}:$", lead))
-            and not says("run_block", lead)
-            and not console.is_known(block.text)
-        )
-    return kind == "data" and says("output", lead) and not says("imperative", lead) and not naming.files_in(lead)
-
-
-def _output(draft: Draft, block: Block) -> None:
-    step = draft.steps[-1] if draft.steps else None
-    just_ran = (
-        bool(draft.blocks)
-        and draft.blocks[-1] is draft.previous
-        and not (
-            draft.skipped
-            and step
-            and draft.skipped[-1].file == step.file
-            and step.line < draft.skipped[-1].line <= block.line
-        )
-    )
-    if not step or not just_ran or step.kind == "file" or step.expect or step.opens or len(block.before) > 2:
-        draft.skip(block, "output")
-        return
-    draft.skip(block, f"the output of line {step.line}")
-    draft.show(block.text, f"{block.lead} {sentences(block.after)[0]}")
-    unsure = says("about_files", last_sentence(block.lead)) or not (
-        block.before or block.language in words("output_languages") or block.caption or block.role
-    )
-    if unsure or draft.blocks[-1].headings != block.headings:
-        draft.change(-1, hedged=True)
-    if step.kind == "shell" and says("serving", block.text) and shell_steps.may_serve(step.text):
-        draft.change(-1, kind="server")
-        draft.server = len(draft.steps) - 1
+        return bool(values) and not snippet.imports
+    return kind == "data" and not naming.files_in(lead) and not naming.is_file(block.caption)

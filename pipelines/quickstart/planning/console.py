@@ -9,7 +9,8 @@ from pipelines.quickstart.planning.knowledge import words
 
 PROMPT = re.compile(
     r"\s{0,8}(?:\([\w .-]{1,40}\) ?)?"
-    r"(?:(?:\[?[\w.-]{1,40}@[\w.-]{1,40}(?:[: ][^\s$#]{0,80})?\]? ?[$#%]|(?:[~/][\w/.-]{0,80} ?|bash-[\d.]+|[\w-]{1,30} (?=\$ [a-z]))?\$|[❯➜λ])"
+    r"(?:(?:\[?[\w.-]{1,40}@[\w.-]{1,40}(?:[: ][^\s$#]{0,80})?\]? ?[$#%]"
+    r"|(?:[~/][\w/.-]{0,80} ?|bash-[\d.]+|[\w-]{1,30} (?=\$ [a-z]))?\$|[❯➜λ])"
     r"(?:\s+|$))"
 )
 # These also start comments, quotations and output, so they are prompts only where a program follows.
@@ -94,7 +95,7 @@ def is_known(line: str, known: Collection[str] = ()) -> bool:
     name = program(line)
     if re.match(r"\s*[A-Z_][A-Z\d_]*=\S", line) and not name:
         return True
-    if re.match(r"\s*\S+\s+([-+*/]?=|is|are|was|has|version \d)\s", line) or name.endswith(":"):
+    if re.match(r"\s*\S+\s+([-+*/]?=\s|(is|are|was|has)\s|version \d|> [A-Z][a-z]+ )", line) or name.endswith(":"):
         return False
     common = name in words("known") or name in words("other_system") or name in known
     return (common and line.strip() != ".") or bool(re.match(r"(\./|~/|\.?venv/)[\w./-]+$|(python|pip)3\.\d+$", name))

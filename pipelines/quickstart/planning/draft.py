@@ -10,7 +10,7 @@ from pipelines.pages import limits
 from pipelines.pages.document import Block
 from pipelines.quickstart.planning import placeholders
 from pipelines.quickstart.planning.console import Typed
-from pipelines.quickstart.planning.knowledge import says, table
+from pipelines.quickstart.planning.knowledge import says, shows_failure, table
 
 GUESS = 0.6
 
@@ -30,13 +30,35 @@ class Draft:
     """Words of the steps so far, which may name files that they made."""
     names: dict[tuple[str, str], int] = field(default_factory=dict)
     """For a language and a name, the index of the step that last defined it."""
-    rivals: dict[tuple[Block, int], str] = field(default_factory=dict)
-    """Commands, by block and line, that are another way to install, with the reason."""
+    rivals: dict[tuple[Block, int], tuple[str, Block]] = field(default_factory=dict)
+    """Commands, by block and line, that are another way to install, with the one that is followed."""
     before: str | None = None
     """What the prose has told the reader to do to the server before the next step."""
     server: int | None = None
-    previous: Block | None = None
+    """The index of the step that is still running."""
+    way: Block | None = None
+    """The last block that was followed, for which the next may offer an alternative."""
+    just_ran: bool = False
+    """The last thing planned was a step, so output that follows is its own."""
+    installed: set[str] = field(default_factory=set)
+    absent: set[str] = field(default_factory=set)
+    """Files and names that only skipped examples have."""
+    shown_ids: set[str] = field(default_factory=set)
+    spoken: list[str] = field(default_factory=list)
+    """Files that the page's prose names."""
+    scaffolded: bool = False
+    """A command has made files that the page does not list."""
+    has_run_code: bool = False
+    excerpts: int = 0
+    last_excerpt: Block | None = None
     readme: bool = False
+
+    def has_module(self, name: str) -> bool:
+        return any(name in re.split(r"[/.]", path) for path in self.files) or f"{name}.py" in self.mentioned
+
+    def wins(self, block: Block) -> bool:
+        """It holds the install command that was chosen over others."""
+        return any(chosen is block for _, chosen in self.rivals.values())
 
     def add(self, block: Block, typed: Typed | None = None, **fields: Any) -> None:
         limits.check(len(self.steps) + 1, limits.STEPS, "steps", block.file)
@@ -54,7 +76,7 @@ class Draft:
             self.server = None
         if fields["kind"] == "server":
             self.server = len(self.steps) - 1
-        self.before = None
+        self.before, self.just_ran = None, True
         if typed.output:
             self.show(typed.output, f"{block.lead} {block.after[:200]}")
 
@@ -64,11 +86,13 @@ class Draft:
     def show(self, output: str, prose: str) -> None:
         """The page shows this as the output of the last step."""
         step = self.steps[-1]
-        fails = step.fails or (step.kind != "server" and says("failure_shown", output[-20_000:]))
+        fails = step.fails or (step.kind != "server" and shows_failure(output))
+        self.shown_ids.update(re.findall(r"(?<![a-z\d])[\da-f]{7,}(?![a-z\d])", output))
         self.change(-1, expect=output, hedged=says("hedge", prose), fails=fails)
 
     def skip(self, block: Block, reason: str, typed: Typed | None = None, **fields: Any) -> None:
         text, line = (typed.text, block.line_at(typed.first)) if typed else (block.text, block.line)
+        self.just_ran = False
         self.skipped.append(Skipped(text=text, file=block.file, line=line, reason=reason, **fields))
 
     def blank_in(self, text: str, shell: bool) -> str | None:

@@ -8,7 +8,7 @@ from pipelines.pages.document import Block
 from pipelines.quickstart.planning import naming, snippets
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.draft import GUESS, Draft
-from pipelines.quickstart.planning.knowledge import last_sentence, matches, says
+from pipelines.quickstart.planning.knowledge import last_sentence, says, shows_failure
 from pipelines.quickstart.planning.naming import Name
 
 CODE = ("python", "javascript")
@@ -21,14 +21,24 @@ def add(draft: Draft, block: Block, language: str) -> bool:
     if not name:
         return False
     path = _known_path(draft, name.path.removeprefix("./"))
-    said = last_sentence(block.lead)
-    if not says("imperative", name.said) and name.source == "the prose" and says("generated", said):
+    if _only_shown(draft, block, name):
         draft.skip(block, f"shows what {path} holds")
-    elif path.startswith(("/path", "path/")) or any(skip in block.text for skip in draft.options.skip):
-        draft.skip(block, draft.blank_in(f"{path} {block.text}", shell=False) or "its path is a placeholder")
+    elif any(skip in block.text for skip in draft.options.skip):
+        draft.skip(block, "the settings skip it")
+    elif blank := draft.blank_in(path, shell=False):
+        draft.skip(block, f"its path {blank}")
     else:
         _write(draft, block, replace(name, path=path), language)
     return True
+
+
+def _only_shown(draft: Draft, block: Block, name: Name) -> bool:
+    """The page shows what a command put in the file."""
+    said = last_sentence(block.lead)
+    if block.role or not draft.steps or says("create_file", said):
+        return False
+    shown = says("generated", said) and not says("imperative", name.said) and name.source == "the prose"
+    return shown or (says("shows_file", said) and not says("imperative", re.sub(r"(?i)\bopen\b", "", said)))
 
 
 def _name(draft: Draft, block: Block, language: str) -> Name | None:
@@ -36,20 +46,27 @@ def _name(draft: Draft, block: Block, language: str) -> Name | None:
         return Name(block.role[5:].strip(), "the author's comment", "create")
     if language in ("diff", "patch") and (header := re.search(r"^\+\+\+ (?:b/)?(\S+)", block.text, re.MULTILINE)):
         return Name(header[1], "the diff")
-    if name := naming.name_of(block, language):
-        return name
+    return naming.name_of(block, language) or _same_file(draft, block, language)
+
+
+def _same_file(draft: Draft, block: Block, language: str) -> Name | None:
+    """A block with no name of its own may go on with the last file."""
     last = next((path for path in reversed(draft.files) if naming.fits(path, language)), None) if language else None
-    lead = block.lead
-    if last and says("imperative", lead) and (says("same_file", lead) or language == "diff"):
+    if not last or language == "shell":
+        return None
+    lead, orders = block.lead, says("imperative", block.lead)
+    if (orders and says("same_file", lead) and not says("create_file", lead)) or language == "diff":
         return Name(last, "the file before it", lead)
-    if last and language in CODE and not says("output", last_sentence(lead)):
-        free, held = snippets.read(block.text, language).free, draft.files[last]
-        from_file = {
-            word for word in free if (language, word) not in draft.names and re.search(rf"\b{re.escape(word)}\b", held)
-        }
-        if from_file and says("imperative", lead):
-            return Name(last, "the names that it uses", lead)
-    return None
+    if language not in CODE:
+        return None
+    snippet, held = snippets.read(block.text, language), snippets.read(draft.files[last], language)
+    unknown = {name for name in snippet.free if (language, name) not in draft.names}
+    if unknown & held.defines and (orders or (snippet.only_defines and unknown <= held.defines)):
+        return Name(last, "the names that it uses", lead)
+    # The same program again, changed.
+    own = set(re.findall(r"(?m)^(?:async def|def|class|function) (\w+)", block.text))
+    again = own & held.defines and set(snippet.imports) & set(held.imports)
+    return Name(last, "what it defines", lead) if again and (orders or snippet.only_defines) else None
 
 
 def _known_path(draft: Draft, path: str) -> str:
@@ -84,7 +101,7 @@ def _write(draft: Draft, block: Block, name: Name, language: str) -> None:
 def _how(block: Block, name: Name, language: str, held: str | None, creates: bool) -> tuple[str, str | None]:
     """How the block is written, and the other way where that is a guess."""
     text, said = block.text, name.said
-    if language in ("diff", "patch"):
+    if language in ("diff", "patch") or (language == "" and text.startswith("@@")):
         return "patch", None
     code = snippets.read(text, language) if language in CODE else None
     if snippets.ELISION.search(text) and not creates and not (code and code.imports and not code.free and held is None):
@@ -111,7 +128,7 @@ def _how(block: Block, name: Name, language: str, held: str | None, creates: boo
 def add_listing(draft: Draft, block: Block, typed: Typed) -> bool:
     """`$ cat app.py` before anything could have made it is how a transcript hands the reader a file."""
     shown = re.fullmatch(r"cat ([\w./-]+)", typed.text)
-    if not shown or not typed.output or says("failure_shown", typed.output) or not naming.is_file(shown[1]):
+    if not shown or not typed.output or shows_failure(typed.output) or not naming.is_file(shown[1]):
         return False
     used_later = shown[1] in block.text.split(typed.text, 1)[-1]
     if posixpath.basename(shown[1]) in draft.mentioned or not used_later:
@@ -129,53 +146,3 @@ def add_listing(draft: Draft, block: Block, typed: Typed) -> bool:
     draft.files[shown[1]] = typed.output
     draft.mentioned.add(posixpath.basename(shown[1]))
     return True
-
-
-def name_earlier_block(draft: Draft, command: str) -> None:
-    """A command that runs a file which nothing has made tells the name of the code just before it."""
-    for path in naming.scripts_run_by(command):
-        if posixpath.basename(path) in draft.mentioned or posixpath.basename(path) in ("setup.py", "manage.py"):
-            continue
-        recent = range(len(draft.steps) - 1, max(len(draft.steps) - 5, -1), -1)
-        at = next((at for at in recent if draft.steps[at].language in CODE and not draft.steps[at].echo), None)
-        if at is None or draft.steps[at].kind == "file" or not naming.fits(path, draft.steps[at].language):
-            continue
-        parts = [index for index in range(at + 1) if index == at or _builds_up(draft, index, at)]
-        for index in parts:
-            fields = {
-                "kind": "file",
-                "path": path,
-                "session": None,
-                "write": "replace" if index == parts[0] else "append",
-            }
-            draft.change(
-                index, **fields, reason=f"the command after it runs {path}", confidence=0.8, expect=None, fails=False
-            )
-            draft.files[path] = f"{draft.files.get(path, '')}\n{draft.steps[index].text}"
-        draft.server = None if draft.server in parts else draft.server
-        draft.names = {key: index for key, index in draft.names.items() if index not in parts}
-        draft.mentioned.add(posixpath.basename(path))
-
-
-def _builds_up(draft: Draft, index: int, last: int) -> bool:
-    step, session = draft.steps[index], draft.steps[last].session
-    return bool(session) and step.session == session and not step.echo
-
-
-def run_unused_scripts(draft: Draft) -> None:
-    """A script that is saved last and never started is what the reader runs next, so it is run as code."""
-    if not draft.steps or (step := draft.steps[-1]).kind != "file" or step.language not in CODE:
-        return
-    snippet = snippets.read(step.text, step.language)
-    alone = sum(each.kind == "file" for each in draft.steps) == 1 and draft.server is None
-    if (
-        alone
-        and step.write == "replace"
-        and not step.exists
-        and snippet.imports
-        and not (snippet.free or snippet.inert)
-    ):
-        kind = "server" if matches("server_code", step.text) else "code"
-        draft.change(
-            -1, kind=kind, path=None, reason=f"{step.path} is never started by a command, so it is run as code"
-        )

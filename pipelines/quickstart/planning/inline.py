@@ -26,18 +26,11 @@ def with_inline_commands(items: Sequence[Item], known: Collection[str]) -> list[
         for command, sentence in _orders(item, known):
             install = installs.install_in(command)
             if command not in fenced and not (install and installed.intersection(install.packages)):
+                fenced += f"\n{command}"
                 above = item.source[: max(item.source.find(command), 0)].count("\n")
-                place = {"file": item.file, "headings": item.headings, "scopes": item.scopes}
-                found.append(
-                    Block(
-                        text=command,
-                        line=item.line + above,
-                        language="sh",
-                        origin="inline",
-                        before=(sentence,),
-                        **place,
-                    )
-                )  # type: ignore[arg-type]
+                block = Block(text=command, file=item.file, line=item.line + above, language="sh", origin="inline")
+                block.before, block.headings, block.scopes = (sentence,), item.headings, item.scopes
+                found.append(block)
     return found
 
 
@@ -63,7 +56,7 @@ def _orders(prose: Prose, known: Collection[str]) -> Iterator[tuple[str, str]]:
 
 def _is_order(sentence: str, span: re.Match[str], installing: bool) -> bool:
     lead, rest = sentence[: span.start()], sentence[span.end() :]
-    if says("not_an_order", SPAN.sub("", lead)) or re.match(
+    if says("not_an_order", re.sub(r"`[^`]*`|\([^()]*\)", "", lead)) or re.match(
         r",? (if|when|unless|for (more|a list|help|details))\b", rest
     ):
         return False

@@ -17,7 +17,8 @@ def kind_of(block: Block, known: Collection[str] = ()) -> Kind:
     shell = language in words("shell_languages")
     if language in words("other_shells") or re.match(r"\s*(\(\w+\) )?(PS[ >]|[A-Z]:\\[^>\n]*>)", text):
         return "other_shell"
-    if language in words("output_languages") or says("caption_of_output", block.caption):
+    labels = [block.caption, *(scope.label for scope in block.scopes[-1:])]
+    if language in words("output_languages") or any(says("caption_of_output", label) for label in labels):
         return "output"
     python = language in words("python_languages")
     if sessions.is_python(text) and (python or plain or shell) and (not python or not _has_docstring(text)):
@@ -54,6 +55,8 @@ def _unlabelled(block: Block, shell: bool, known: Collection[str]) -> Kind:
     if guess := snippets.guess_language(block.text):
         heredoc = shell and "<<" in block.text
         return "shell" if heredoc else "python" if guess == "python" else "javascript"
+    if re.match(r"(?i)\s*(select|insert|create|update) .*;", lines[0]):
+        return "data"
     if announced or version:
         return "output"
     commands = console.split(block.text, known)

@@ -21,6 +21,10 @@ def says(name: str, text: str) -> bool:
     return bool(text and cue(name).search(text))
 
 
+def shows_failure(output: str | None) -> bool:
+    return says("failure_shown", (output or "")[-20_000:])
+
+
 @cache
 def words(name: str) -> frozenset[str]:
     return frozenset(table("programs")[name].split())

@@ -34,7 +34,8 @@ def merge(held: str, fragment: str) -> tuple[str | None, bool]:
                 return None, True
             same.text = f"\n{filled}\n"
         elif same:
-            same.text = statement.text
+            same.node, same.text = statement.node, statement.text
+            _define_first(old, same)
         else:
             statement.text = re.sub(rf"{GAP},", "" if _is_list(statement.node) else "...", statement.text)
             old.insert(_place(old, statement.node), statement)
@@ -87,6 +88,15 @@ def _fill(old: ast.stmt, new: ast.stmt) -> str | None:
         case _:
             return None
     return ast.unparse(old)
+
+
+def _define_first(old: list[_Statement], changed: _Statement) -> None:
+    """A function that was added at the end moves above the statement that now uses it."""
+    used = {node.id for node in ast.walk(changed.node) if isinstance(node, ast.Name)}
+    for each in old[old.index(changed) + 1 :]:
+        if isinstance(each.node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef) and each.node.name in used:
+            old.remove(each)
+            old.insert(old.index(changed), each)
 
 
 def _place(old: list[_Statement], node: ast.stmt) -> int:

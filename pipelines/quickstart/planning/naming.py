@@ -8,13 +8,16 @@ from pipelines.pages.document import Block
 from pipelines.quickstart.planning.knowledge import says, sentences, table, words
 
 PATH = re.compile(
-    r"(?<![\w/:.@*<>{}$\\-])((?:~/|\.{0,2}/)?(?:[\w.@\[\]+-]{1,60}/){0,12}\.?[\w\[][\w.\[\]+-]{0,80})(?![\w/(*<>{}\\-])"
+    r"(?<![\w/:.@*<>{}$\\-])((?:~/|\.{0,2}/)?(?:[\w.@\[\]+-]{1,60}/){0,12}"
+    r"\.?[\w\[][\w.\[\]+-]{0,80})(?![\w/(*<>{}\\-])"
 )
 FIRST_LINE = re.compile(
     r"(?i)\s*(?:#|//|--|;|/\*|<!--|\{#)\s*(?:(?:contents? of|file(?: ?name)?|in(?:side)?|save (?:this |it )?(?:as|in|to)|path|title):?\s+)?"
     r"(?:the |a |your )?(?:file )?[`'\"]?(\S+?)[`'\"]?(?: file)?:?\s*(?:\*/|-->|#\}|\(.*\))?\s*$"
 )
 FOLDER = re.compile(r"\b(?:in|inside|under|within) (?:the|a|your|a new) `([\w./-]+?)/?` (?:sub)?(?:directory|folder)")
+FARTHEST = 500
+"""Characters of prose between a file's name and its block."""
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,9 @@ def is_file(word: str) -> bool:
     name = posixpath.basename(word)
     if name.lower() in words("not_files") or not PATH.fullmatch(word):
         return False
+    suffix = name[1:].rpartition(".")[2] if "." in name[1:] else ""
     return (
-        name in words("bare_files")
-        or name.startswith(".env")
-        or ("." in name[1:] and name.rpartition(".")[2] in words("suffixes"))
+        name in words("bare_files") or suffix in words("suffixes") or bool(re.match(r"\.(env\b|\w+(rc|ignore)$)", name))
     )
 
 
@@ -44,7 +46,11 @@ def fits(path: str, language: str) -> bool:
     suffix = posixpath.basename(path).rpartition(".")[2]
     suffixes = table("programs")["suffixes_of"].get(language)
     if suffixes:
-        return suffix in suffixes.split()
+        return suffix in suffixes.split() or (
+            suffix not in words("suffixes") and language not in ("python", "javascript", "shell")
+        )
+    if language in words("suffixes") and suffix in words("suffixes"):
+        return suffix == language or {suffix, language} <= {"cfg", "conf", "ini", "env"}
     return suffix not in ("py", "js", "ts") or language in ("", suffix, *words("plain_languages"))
 
 
@@ -64,20 +70,27 @@ def _in_prose(block: Block, language: str) -> Name | None:
     for distance, paragraph in enumerate(reversed(block.before[-3:])):
         parts = sentences(paragraph)
         for at in reversed(range(len(parts))):
-            sentence = parts[at]
-            named = [path for path in files_in(sentence) if fits(path, language)]
-            if not named or (not distance and not at and says("save_previous", sentence) and "above" in sentence):
+            sentence, named = parts[at], _targets(parts[at], language)
+            if not named or (says("save_previous", sentence) and "above" in sentence):
                 continue
             said = " ".join([*parts[at:], *block.before[len(block.before) - distance :]])
             label = not distance and len(sentence.split()) <= 4 and at == len(parts) - 1
             near = not distance and says("write_file", " ".join(parts[at:]))
-            if label or near or says("imperative", sentence):
+            if label or near or (says("imperative", sentence) and len(said) < FARTHEST):
                 return Name(_in_folder(_likeliest(named, sentence), sentence), "the prose", said)
     for sentence in sentences(block.after)[:2]:
-        named = [path for path in files_in(sentence) if fits(path, language)]
+        named = _targets(sentence, language)
         if named and says("save_previous", sentence) and not sentence.endswith(":"):
             return Name(named[0], "the prose after it", sentence)
     return None
+
+
+def _targets(sentence: str, language: str) -> list[str]:
+    """The files in a sentence that the block could go in: not one that a command runs or the code refers to."""
+    sentence = re.sub(r"\([^()]* [^()]* [^()]* [^()]*\)|`[^` ]+ [^`]*\.\w+[^`]*`(?![\w.])", "", sentence)
+    sentence = re.sub(r"\b(against|from|imports?|see|unlike|reads?|loads?) (the |your )?`?[\w./-]+\.\w+", "", sentence)
+    called = re.findall(r"\bfile (?:named|called) `([\w./-]+)`", sentence)
+    return [path for path in [*called, *files_in(sentence)] if fits(path, language)]
 
 
 def _likeliest(named: list[str], sentence: str) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 
-from pipelines.quickstart.planning.knowledge import table
+from pipelines.quickstart.planning.knowledge import table, words
 
 ASSIGNED = re.compile(
     r"""(?<![\w-])-{0,2}(?P<name>[A-Za-z_][\w-]{1,60})["']?\]?\s{0,2}[=:]\s{0,2}"""
-    r"""(?:"(?P<double>[^"\n]{0,200})"|'(?P<single>[^'\n]{0,200})'|(?P<bare><[^<>\n]{1,60}>|[^\s"',()]{1,200}(?![^\s,)])))"""
+    r"""(?:"(?P<double>[^"\n]{0,200})"|'(?P<single>[^'\n]{0,200})'|"""
+    r"""(?P<bare><[^<>\n]{1,60}>|[^\s"',()]{1,200}(?![^\s,)])))"""
 )
 READ = re.compile(r"""(?:environ(?:\.get)?[\[(]|getenv\()\s*["'](\w+)["']|process\.env\.(\w+)|\$\{?([A-Z][A-Z\d_]+)""")
 LOOSE = re.compile(
@@ -54,7 +55,9 @@ def find(text: str, shell: bool) -> Found:
     text = re.sub(r"(?m)(?<!\S)(#|//) .*", "", text)
     blanks = looks_like("anywhere", text) + looks_like("quoted", text)
     if shell:
-        blanks += looks_like("command", QUOTED.sub("0", text))
+        bare = QUOTED.sub("0", text)
+        blanks += looks_like("command", bare)
+        blanks += [] if bare.partition(" ")[0] in words("known") else looks_like("capitals", bare)
     return Found(tuple(dict.fromkeys(needs)), tuple(filter(None, dummies)), tuple(dict.fromkeys(blanks)))
 
 

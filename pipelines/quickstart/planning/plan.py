@@ -13,11 +13,13 @@ from pipelines.quickstart.planning import (
     assumed,
     blocks,
     console,
-    file_steps,
     inline,
-    prose,
+    naming,
+    requirements,
     rivals,
     sections,
+    servers,
+    unnamed,
 )
 from pipelines.quickstart.planning.draft import Draft
 from pipelines.quickstart.planning.installs import install_in
@@ -36,6 +38,7 @@ def plan(route: Route, options: PlanOptions = PlanOptions()) -> Runbook:  # noqa
     for page, document in zip(route.pages, read, strict=True):
         draft.readme = sections.is_readme(page)
         draft.known |= _programs(document)
+        draft.spoken = naming.files_in(" ".join(re.findall(r"`([^` ]+\.\w+)`", _prose(document))))
         followed, dropped = _path(draft, page, document)
         left_out += dropped
         draft.rivals = rivals.find(
@@ -45,19 +48,24 @@ def plan(route: Route, options: PlanOptions = PlanOptions()) -> Runbook:  # noqa
             if isinstance(item, Block):
                 blocks.add(draft, item)
             elif isinstance(item, Prose):
-                prose.follow(draft, item)
-                for found in prose.requirements(item):
+                if not any(scope.kind == "note" for scope in item.scopes):
+                    servers.follow(draft, item.text)
+                for found in requirements.named_in(item):
                     if found.name not in required or (found.version and not required[found.name].version):
                         required[found.name] = found
-    file_steps.run_unused_scripts(draft)
+    unnamed.run_unused_script(draft)
     order = {source.path: at for at, source in enumerate(route.sources)}
     return Runbook(
         steps=tuple(draft.steps),
         skipped=tuple(sorted(draft.skipped, key=lambda each: (order.get(each.file, 0), each.line))),
         requirements=tuple(required.values()),
-        assumes=assumed.packages(draft, route, " ".join(document.title for document in read)),
+        assumes=assumed.packages(draft, route, " ".join(each.title for each in read), " ".join(map(_prose, read))),
         left_out=tuple(dict.fromkeys(left_out)),
     )
+
+
+def _prose(document: Document) -> str:
+    return " ".join(item.text for item in document.items if isinstance(item, Prose))
 
 
 def _programs(document: Document) -> set[str]:

@@ -8,10 +8,11 @@ from pipelines.pages.document import Block
 from pipelines.quickstart.planning import console, sections
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.installs import Install, install_in
-from pipelines.quickstart.planning.knowledge import last_sentence, matches, says
+from pipelines.quickstart.planning.knowledge import last_sentence, matches, says, words
 
 OTHER_WAY = re.compile(
-    r"(git clone|docker (pull|run|build)|podman (pull|run))\b|.*setup\.py (install|develop)|(curl|wget) .*\| *(sudo )?(ba|z)?sh"
+    r"(git clone|docker (pull|run|build)|podman (pull|run))\b|.*setup\.py (install|develop)"
+    r"|(curl|wget) .*\| *(sudo )?(ba|z)?sh"
 )
 
 
@@ -21,38 +22,46 @@ class _Way:
     typed: Typed
     install: Install
 
+    @property
+    def followed(self) -> tuple[str, Block]:
+        return self.typed.text, self.block
 
-def find(blocks: Sequence[Block]) -> dict[tuple[Block, int], str]:
-    """The commands to leave out, by block and line."""
+
+def find(blocks: Sequence[Block]) -> dict[tuple[Block, int], tuple[str, Block]]:
+    """The commands to leave out, by block and line, each with the command and the block that are followed."""
     typed = {block: console.split(block.text) for block in blocks}
     ways = [
         _Way(block, each, install) for block in blocks for each in typed[block] if (install := install_in(each.text))
     ]
     released = [way for way in ways if way.install.packages and not way.install.from_source]
-    reasons: dict[tuple[Block, int], str] = {}
+    found: dict[tuple[Block, int], tuple[str, Block]] = {}
     chosen: dict[str, _Way] = {}
     for way in sorted(released, key=lambda way: way.install.rank):
-        best = next((chosen[name] for name in way.install.packages if name in chosen), None)
+        best = _same_package(way, chosen)
         if best and _competes(way, best, chosen):
-            for each in _companions(way, best, typed[way.block]):
-                reasons[way.block, each.first] = f"another way to install it; `{best.typed.text}` is followed"
+            found |= {(way.block, each.first): best.followed for each in _companions(way, best, typed[way.block])}
         else:
-            chosen = dict.fromkeys(way.install.packages, way) | chosen
-    if own := [way for way in chosen.values() if way.install.registry != "system"]:
-        for block in blocks:
-            if _installs_otherwise(block, typed[block], own):
-                keep = {way.typed.first for way in own if way.block is block}
-                others = (each for each in typed[block] if each.first not in keep)
-                reasons |= {
-                    (block, each.first): "another way to install it; the released package is followed"
-                    for each in others
-                }
-    return reasons
+            chosen |= {name: way for name in way.install.packages if name not in chosen}
+    own = {name.rpartition("/")[2]: way for name, way in chosen.items() if name not in words("build_tools")}
+    for block in blocks:
+        if best := _released_instead(block, typed[block], own):
+            found |= {(block, each.first): best.followed for each in typed[block]}
+    return found
+
+
+def _same_package(way: _Way, chosen: dict[str, _Way]) -> _Way | None:
+    if best := next((chosen[name] for name in way.install.packages if name in chosen), None):
+        return best
+    # Other registries give a package names of their own, such as `python-acme` or `acme-core`.
+    parts = {part for name in way.install.packages for part in name.split("-")}
+    renamed = way.install.registry in ("conda", "other")
+    return next((chosen[name] for name in sorted(parts) if name in chosen), None) if renamed else None
 
 
 def _competes(way: _Way, best: _Way, chosen: dict[str, _Way]) -> bool:
     if way.install.tool != best.install.tool:
-        return way.install.registry != "system" or way.install.packages[0] in chosen
+        # A server from Debian and its client library often share a name.
+        return way.install.registry != "system" or way.install.packages[0] in chosen.keys() - words("services")
     if not set(way.install.packages) <= set(chosen):
         return False
     same_place = way.block.headings == best.block.headings or sections.is_install_section(way.block)
@@ -68,17 +77,21 @@ def _companions(way: _Way, best: _Way, commands: list[Typed]) -> list[Typed]:
     return [each for each in commands if setup or (console.program(each.text) == tool and " run " not in each.text)]
 
 
-def _installs_otherwise(block: Block, commands: list[Typed], own: list[_Way]) -> bool:
-    if any(way.block is block for way in own):
-        return False
-    names = {name.rpartition("/")[2] for way in own for name in way.install.packages} - {"pip", "uv"}
-    for each in commands:
-        install, text = install_in(each.text), each.text.lower().replace("_", "-")
-        about_it = any(name in text for name in names)
-        if (install and install.from_source) or OTHER_WAY.match(each.text):
-            worded = says("from_source", block.lead) or says("alternative", last_sentence(block.lead))
-            if names and (
-                worded or (sections.is_install_section(block) and (about_it or matches("project_files", text)))
-            ):
-                return not (each.text.startswith("docker run") and not about_it)
-    return False
+def _released_instead(block: Block, commands: list[Typed], own: dict[str, _Way]) -> _Way | None:
+    """For a block that installs from source, a script or an image, the install of the released package."""
+    others = [
+        each.text
+        for each in commands
+        if OTHER_WAY.match(each.text) or ((install := install_in(each.text)) and install.from_source)
+    ]
+    if not others or any(way.block is block for way in own.values()):
+        return None
+    text = "\n".join(others).lower().replace("_", "-")
+    named = next((way for name, way in own.items() if name in text), None)
+    library = next((way for way in own.values() if way.install.registry != "system"), None)
+    installing = sections.is_install_section(block)
+    if text.startswith("docker run"):
+        return named if installing and named and named.install.packages[0] not in words("services") else None
+    if says("from_source", block.lead) or says("alternative", last_sentence(block.lead)):
+        return named or library
+    return (named or (library if matches("project_files", text) else None)) if installing else None

@@ -49,7 +49,8 @@ def left_out(page: Page, document: Document) -> dict[Heading, str]:
             heading: f"outside the section {pick.title!r}" for heading in document.headings if heading not in inside
         }
     else:
-        above, others = set(document.headings[:1]), {}
+        titles = [heading for heading in document.headings if heading.level == 1]
+        above, others = {*document.headings[:1], *(titles if len(titles) == 1 else [])}, {}
     readme = is_readme(page)
     for path in paths:
         for depth, heading in enumerate(path):
@@ -86,7 +87,7 @@ def _beyond_quickstart(document: Document, aside: Collection[Heading]) -> dict[H
     uses = [head for head in tops if head not in installs and says("usage_heading", bare_title(head))]
     rest = [head for head in tops if head not in installs]
     first = next((head for head in starts if head not in installs), None) or next(iter(uses or rest), None)
-    followed = {*installs, *starts[:1], first}
+    followed = {*installs, *starts[:1], first, *(head for head in tops if says("needed_heading", bare_title(head)))}
     sizes = Counter(heading for block in document.blocks for heading in block.headings)
     # A quickstart of a block or two mostly only installs, and the first use follows it.
     if first and (first not in starts or sizes[first] <= 2):

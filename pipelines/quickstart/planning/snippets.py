@@ -5,12 +5,15 @@ import builtins
 import re
 import textwrap
 import warnings
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
 from pipelines.quickstart.planning.knowledge import words
 
 BUILT_IN = frozenset(dir(builtins)) | {"__file__", "display", "get_ipython", "_", "exit", "quit", "help"}
+FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+SET_UP = (ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
 LONGEST = 100_000
 ELISION = re.compile(
     r"^\s*(#|//)?\s*(\.\.\.|…),?(\s.*)?$|^\s*(#|//).*\b(rest of|existing|as before|snip)\b", re.MULTILINE
@@ -22,6 +25,7 @@ JS_TEXT = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n
 class Snippet:
     parses: bool = True
     defines: frozenset[str] = frozenset()
+    """Names that later code can use."""
     free: frozenset[str] = frozenset()
     """Names that it uses and does not define."""
     free_now: frozenset[str] = frozenset()
@@ -32,6 +36,10 @@ class Snippet:
     inert: bool = False
     """It only shows values, types or signatures."""
     elided: bool = False
+    only_defines: bool = False
+    """It has functions or classes, and nothing that calls them."""
+    dotted: frozenset[str] = frozenset()
+    """Names whose attributes it reads."""
 
 
 def python_tree(text: str) -> ast.Module | None:
@@ -50,41 +58,54 @@ def read(text: str, language: str) -> Snippet:
 
 
 def _python(text: str) -> Snippet:
-    tree = python_tree(text) or python_tree(_modern(text))
+    tree = python_tree(text) or python_tree(_mended(text))
     if tree is None:
         imports = re.findall(r"^(?:from|import) (\w+)", text, re.MULTILINE)
         return Snippet(parses=False, imports=tuple(imports), elided=bool(re.search(r"\.\.\.|…|<[\w -]+>", text)))
-    defines, used, now, imports, awaits, elided = set[str](), set[str](), set[str](), list[str](), False, False
-    waiting: list[tuple[ast.AST, bool]] = [(tree, True)]
-    while waiting:
-        node, top = waiting.pop()
-        defines.update(_bound(node))
-        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
-            (now if top else used).add(node.id)
-        elif isinstance(node, ast.Import | ast.ImportFrom):
-            imports += _modules(node)
-        awaits |= top and isinstance(node, ast.Await | ast.AsyncWith | ast.AsyncFor)
-        elided |= top and _elides(node)
-        body = node.body if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef) else ()
-        waiting += [(child, top and child not in body) for child in ast.iter_child_nodes(node)]
-    outside = defines | BUILT_IN
-    free, inert = frozenset((used | now) - outside), all(map(_is_inert, tree.body))
-    named = tuple(reversed(imports))
+    nodes = list(_nodes(tree))
+    top = [node for node, at_top in nodes if at_top]
+    bound = {name for node, _ in nodes for name in _bound(node)} | BUILT_IN
+    definitions = [isinstance(node, (*FUNCTIONS, ast.ClassDef)) for node in tree.body if not isinstance(node, SET_UP)]
     return Snippet(
-        True, frozenset(defines), free, frozenset(now - outside), named, "*" in defines, awaits, inert, elided
+        defines=frozenset(name for node in top if not isinstance(node, ast.arg) for name in _bound(node)),
+        free=_loaded(node for node, _ in nodes) - bound,
+        free_now=_loaded(top) - bound,
+        imports=tuple(name for node, _ in nodes for name in _modules(node)),
+        star="*" in bound,
+        awaits=any(isinstance(node, ast.Await | ast.AsyncWith | ast.AsyncFor) for node in top),
+        inert=all(map(_is_inert, tree.body)),
+        elided=any(map(_elides, top)),
+        only_defines=bool(definitions) and all(definitions),
+        dotted=_loaded(node.value for node, _ in nodes if isinstance(node, ast.Attribute)),
     )
 
 
-def _modern(text: str) -> str:
-    """Python 2's print and IPython's magics as code that parses, so that their names can be read."""
-    text = re.sub(r"(?m)^([ \t]*)print +([^#\n]*).*", r"\1print(\2)", text)
+def _nodes(tree: ast.Module) -> Iterator[tuple[ast.AST, bool]]:
+    """Each node, and whether it stands outside every function's body."""
+    waiting: list[tuple[ast.AST, bool]] = [(tree, True)]
+    while waiting:
+        node, top = waiting.pop()
+        yield node, top
+        body = set(node.body) if isinstance(node, FUNCTIONS) else ()
+        waiting += reversed([(child, top and child not in body) for child in ast.iter_child_nodes(node)])
+
+
+def _loaded(nodes: Iterable[ast.AST]) -> frozenset[str]:
+    return frozenset(node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load))
+
+
+def _mended(text: str) -> str:
+    """Curly quotes, Python 2's print and IPython's magics as code that parses, so that its names can be read."""
+    text = re.sub(
+        r"(?m)^([ \t]*)print +([^#\n]*).*", r"\1print(\2)", text.translate(str.maketrans("“”‘’\xa0–", "\"\"'' -"))
+    )
     return re.sub(r"(?m)^([ \t]*)[%!].*", r"\1print()", text)
 
 
-def _modules(node: ast.Import | ast.ImportFrom) -> list[str]:
-    if isinstance(node, ast.Import):
-        return [alias.name.partition(".")[0] for alias in node.names]
-    return ["." if node.level else (node.module or "").partition(".")[0]]
+def _modules(node: ast.AST) -> list[str]:
+    if isinstance(node, ast.ImportFrom):
+        return ["." if node.level else (node.module or "").partition(".")[0]]
+    return [alias.name.partition(".")[0] for alias in node.names] if isinstance(node, ast.Import) else []
 
 
 def _bound(node: ast.AST) -> list[str]:
@@ -119,7 +140,7 @@ def _elides(node: ast.AST) -> bool:
 def _is_inert(node: ast.stmt) -> bool:
     if isinstance(node, ast.Expr):
         return isinstance(node.value, ast.Constant | ast.Dict | ast.List | ast.Tuple | ast.Set)
-    return isinstance(node, ast.AnnAssign) and node.value is None
+    return isinstance(node, ast.Raise) or (isinstance(node, ast.AnnAssign) and node.value is None)
 
 
 def _javascript(text: str) -> Snippet:
@@ -135,7 +156,7 @@ def _javascript(text: str) -> Snippet:
     used = set(re.findall(r"(?<![\w$./\\])([A-Za-z_$][\w$]*)(?=[.(),])", bare))
     free = frozenset(used - defines - words("javascript_globals"))
     foreign = re.search(r"(^|[(=]|return)\s*<[A-Za-z>]|^\s*(export |module\.exports\b)", bare, re.MULTILINE)
-    inert = bool(foreign or re.match(r"""\s*([\[{]|[\w']+:)""", re.sub(r"(?m)^''$", "", bare)))
+    inert = bool(foreign or re.match(r"""\s*([\[{]|[\w']+:)""", re.sub(r"(?m)^''$", "", bare).replace("''", "text")))
     elided = bool(re.search(r"\.\.\.\s*([,)}\]]|$)|…", bare, re.MULTILINE))
     return Snippet(True, frozenset(defines), free, free, tuple(imports), inert=inert, elided=elided)
 

@@ -1,0 +1,74 @@
+"""Commands that show how a tool could be used, on things that the page never makes."""
+
+import posixpath
+import re
+
+from pipelines.pages import shell_syntax
+from pipelines.pages.document import Block
+from pipelines.quickstart.planning import console, naming, placeholders
+from pipelines.quickstart.planning.console import Typed
+from pipelines.quickstart.planning.draft import Draft
+from pipelines.quickstart.planning.installs import install_in
+from pipelines.quickstart.planning.knowledge import last_sentence, matches, says, shows_failure, words
+
+RUN_ID = re.compile(r"(?<![a-qs-z\d])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{3,}(?![a-z\d])")
+WRITES = re.compile(r"-[oO]$|--(out|dest|to|save|log|report|target)|(init|new|create|start|export|dump|generate|save)")
+
+
+def _inputs(command: str) -> list[str]:
+    """The names of the files that a command seems to read."""
+    found = []
+    for line in shell_syntax.commands(command):
+        for before, word in zip(line, line[1:], strict=False):
+            option, _, value = word.rpartition("=")
+            suffix = value.rpartition(".")[2]
+            is_input = (suffix in words("input_suffixes") and "." in value) or naming.is_file(value)
+            if is_input and "://" not in value and not WRITES.match(option or before) and not value.startswith("/"):
+                found.append(posixpath.basename(value))
+    return found
+
+
+def _is_own(draft: Draft, command: str) -> bool:
+    name = console.program(command)
+    return name not in words("known") or name in draft.installed or name == "npx"
+
+
+def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
+    """Why the command is plainly no step."""
+    if install_in(typed.text):
+        return None
+    arguments = {posixpath.basename(word) for line in shell_syntax.commands(typed.text) for word in line[1:]}
+    if absent := sorted((arguments & draft.absent) - draft.mentioned):
+        return f"an example that needs {absent[0]}, which the page does not make"
+    for token in RUN_ID.findall(typed.text):
+        if token not in draft.mentioned and any(each.startswith(token) for each in draft.shown_ids):
+            return f"uses the id {token} from the author's own run"
+    unseen = [name for name in _inputs(typed.text) if name not in draft.mentioned]
+    if not unseen or draft.scaffolded or not _is_own(draft, typed.text) or shows_failure(typed.output):
+        return None
+    if draft.readme or says("example", f"{block.lead} {typed.comment}"):
+        draft.absent.update(name for name in arguments if re.fullmatch(r"[\w-]+\.\w+", name))
+        return f"an example that needs {unseen[0]}, which the page does not make"
+    return None
+
+
+def doubt(draft: Draft, block: Block, typed: Typed) -> str | None:
+    """Why the command may be no step."""
+    lead, install = f"{last_sentence(block.lead)} {typed.comment}", install_in(typed.text)
+    if matches("project_files", typed.text) and (install or draft.readme or "setup.py" in typed.text):
+        has_project = draft.scaffolded or draft.files or draft.mentioned & set(naming.files_in(typed.text))
+        if not has_project and (draft.readme or not draft.steps):
+            return "it supposes a checkout of the project"
+    if install:
+        return "the page offers it as an option" if says("optional", lead) and draft.installed else None
+    unseen = [name for name in _inputs(typed.text) if name not in draft.mentioned]
+    sample = unseen and _is_own(draft, typed.text) and placeholders.looks_like("sample_file", unseen[0])
+    if sample or (unseen and says("example", lead)):
+        return f"it may be an example, as the page never makes {unseen[0]}"
+    around = f"{block.lead} {block.after[:200]}"
+    if says("replace_value", around) and any(f"`{word}`" in around for word in re.findall(r"[\w.-]+", typed.text)[1:]):
+        return "the page says to replace a value in it"
+    unmarked = not block.language and not console.has_prompts(block.text)
+    if unmarked and not any(console.is_known(line, draft.known) for line in block.text.split("\n")[:50]):
+        return "an unlabelled block that reads like a command"
+    return None

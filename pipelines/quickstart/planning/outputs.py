@@ -1,0 +1,57 @@
+"""What a page shows that a step prints."""
+
+import re
+
+from pipelines.pages.document import Block
+from pipelines.quickstart.planning import answers, servers
+from pipelines.quickstart.planning.draft import Draft
+from pipelines.quickstart.planning.knowledge import last_sentence, says, sentences, words
+
+PRINTS = re.compile(r"\s*(print|pprint|console\.log)\b")
+MARKED = re.compile(r"(?i)\s?(?:=?>|->|→|(?:outputs?|prints?|result):) ?(.*)")
+VALUE = re.compile(r"""\s?(["'].*["']|[\[{(<].*|-?[\d.]+|True|False|None|true|false)$""")
+
+
+def add(draft: Draft, block: Block) -> None:
+    """A block of output, which belongs to the step just before it."""
+    step = draft.steps[-1] if draft.steps and draft.just_ran else None
+    if not step or step.kind == "file" or step.expect or step.opens or len(block.before) > 2:
+        draft.skip(block, "output")
+        return
+    lead = last_sentence(block.lead)
+    if "`" in lead and says("other_command", lead):
+        draft.skip(block, "the output of another command")
+        return
+    draft.skip(block, f"the output of line {step.line}")
+    draft.show(block.text, f"{block.lead} {sentences(block.after)[0]}")
+    labelled = block.before or block.language in words("output_languages") or block.caption or block.role
+    if says("about_files", lead) or not labelled or draft.blocks[-1].headings != block.headings:
+        draft.change(-1, hedged=True)
+    if says("failure", lead) and step.kind != "server":
+        draft.change(-1, fails=True)
+    if step.kind == "shell" and not step.answers:
+        draft.change(-1, answers=answers.shown(draft, step.text, block.text))
+    if says("serving", block.text):
+        servers.last_step_serves(draft)
+
+
+def from_comments(draft: Draft) -> None:
+    """Values in the comments on or under the last step's print calls."""
+    step = draft.steps[-1]
+    lines, mark = step.text.split("\n"), "#" if step.language == "python" else "//"
+    shown = [_commented(lines, at, mark) for at, line in enumerate(lines) if PRINTS.match(line)]
+    if any(shown):
+        plain = all(shown) and not any(line.startswith(" ") and PRINTS.match(line) for line in lines)
+        draft.change(-1, expect="\n".join(filter(None, shown)), hedged=not plain)
+
+
+def _commented(lines: list[str], at: int, mark: str) -> str:
+    comments = lines[at].split(f" {mark}")[1:2]
+    for line in [] if comments else lines[at + 1 : at + 60]:
+        if not line.lstrip().startswith(mark):
+            break
+        comments.append(line.lstrip().removeprefix(mark))
+    if not comments or not (MARKED.match(comments[0]) or VALUE.match(comments[0])):
+        return ""
+    text = "\n".join(match[1] if (match := MARKED.match(each)) else each.removeprefix(" ") for each in comments)
+    return re.sub(r"""^(["'])([^"'\n]*)\1$""", r"\2", text.strip())

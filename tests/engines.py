@@ -75,9 +75,12 @@ def engine_context(request, tmp_path_factory):
 
 
 def main():
-    with tempfile.TemporaryDirectory() as folder, bench_for(bare_context(Path(folder))) as bench:
-        with ThreadPoolExecutor() as pool:
-            list(pool.map(bench.image_for, ([Prerequisite(kind="tool", name=name)] for name in WARM)))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        bench_for(bare_context(Path(folder))) as bench,
+        ThreadPoolExecutor() as pool,
+    ):
+        list(pool.map(bench.image_for, ([Prerequisite(kind="tool", name=name)] for name in WARM)))
 
 
 if __name__ == "__main__":

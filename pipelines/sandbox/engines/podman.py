@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from models.context import Context
 from models.errors import NoEngine
+from pipelines import evidence
 from pipelines.sandbox.engines.engine import Engine, answering
 
 IDLE_SECONDS = 1800
@@ -35,21 +36,21 @@ def service(context: Context) -> Engine:
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     with FileLock(folder / "start.lock"):
         socket = _runtime_folder(folder) / "api.sock"
-        return answering(f"unix://{socket}") or start(context, socket)
+        return answering(f"unix://{socket}") or start(context, socket)[0]
 
 
-def start(context: Context, socket: Path, prefix: tuple[str, ...] = ()) -> Engine:
-    """Serve this cache's images and containers on `socket`. `prefix` is a command that Podman runs under."""
+def start(context: Context, socket: Path) -> tuple[Engine, subprocess.Popen[bytes]]:
+    """Serve this cache's images and containers on `socket`."""
     folder = context.cache / "podman"
     runtime, log = _runtime_folder(folder), folder / "service.log"
     path = search_path(context.environ)
-    (folder / "containers.conf").write_text(_settings(path))
+    evidence.write(folder / "containers.conf", _settings(path))
     environ = {name: value for name, value in context.environ.items() if name.upper() in INHERITED}
     places = ["--root", folder / "storage", "--runroot", runtime / "run", "--tmpdir", runtime / "tmp"]
     socket.unlink(missing_ok=True)
     with log.open("wb") as output:
         process = subprocess.Popen(
-            [*prefix, "podman", *map(str, places), "system", "service", f"--time={IDLE_SECONDS}", f"unix://{socket}"],
+            ["podman", *map(str, places), "system", "service", f"--time={IDLE_SECONDS}", f"unix://{socket}"],
             env=environ | {"PATH": path, "CONTAINERS_CONF": str(folder / "containers.conf")},
             cwd="/",
             stdin=subprocess.DEVNULL,
@@ -60,7 +61,7 @@ def start(context: Context, socket: Path, prefix: tuple[str, ...] = ()) -> Engin
     deadline = time.monotonic() + START_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
         if socket.exists() and (engine := answering(f"unix://{socket}")):
-            return engine
+            return engine, process
         time.sleep(0.02)
     process.kill()
     said = (log.read_text(errors="replace").strip().splitlines() or ["it said nothing"])[-1]

@@ -8,7 +8,7 @@ import certifi
 from docker.errors import APIError
 from filelock import FileLock
 
-from models.errors import NoVerdict, SandboxFailed, Unreachable
+from models.errors import NoVerdict, Unreachable
 from pipelines.sandbox.engines.box import File
 from pipelines.sandbox.engines.engine import engine_faults
 from pipelines.sandbox.images import debian, layers
@@ -35,8 +35,6 @@ def name(yard: Yard) -> str:
         return obtain(yard, official)
     if engine.image(official):
         return official
-    if not debian.can_build(context):
-        raise SandboxFailed("There is no base image and FIRSTRUN_PULL is `never`; install mmdebstrap to build one.")
     return build(yard)
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from models.context import Context
-from models.errors import SandboxFailed
+from models.errors import BadInput, SandboxFailed
 from pipelines.masking import mask_url_passwords
 from pipelines.sandbox.engines.engine import Engine, engine_faults
 from pipelines.sandbox.engines.podman import search_path
@@ -28,14 +28,19 @@ RECIPE = (
     "bookworm",
 )
 TAG = hashlib.sha256(repr(RECIPE).encode()).hexdigest()[:12]
-IMAGE = f"localhost/firstrun-base:{TAG}"
+REPOSITORY = "localhost/firstrun-base"
+IMAGE = f"{REPOSITORY}:{TAG}"
 
 
 def can_build(context: Context) -> bool:
-    return shutil.which("mmdebstrap", path=context.environ.get("PATH")) is not None
+    return shutil.which("mmdebstrap", path=context.environ.get("PATH", "")) is not None
 
 
 def build(context: Context, engine: Engine) -> None:
+    if not can_build(context):
+        raise SandboxFailed("Building the base image needs mmdebstrap; install it, or let FirstRun pull an image.")
+    if "@" in (context.apt_mirror or ""):
+        raise BadInput("FIRSTRUN_APT_MIRROR is written into the image, so it cannot hold a password.")
     archive = _file_system(context, engine.arch)
     with engine_faults("import the base image"):
         # Podman 4 ignores a tag that is given on its own.

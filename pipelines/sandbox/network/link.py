@@ -47,7 +47,7 @@ class Link:
         if (pid := local_pid(box)) is None:
             raise SandboxFailed("This Docker has no bridge network and is not on this machine; give it a bridge.")
         (ready, tell), (watch, alive) = os.pipe(), os.pipe()
-        flags = ["--configure", "--mtu=65520", "--enable-ipv6", f"--ready-fd={tell}", f"--exit-fd={watch}"]
+        flags = ["--configure", "--mtu=65520", f"--ready-fd={tell}", f"--exit-fd={watch}"]
         argv = ["slirp4netns", *flags, *([] if self.to_host else ["--disable-host-loopback"]), str(pid), "tap0"]
         quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         with (

@@ -157,7 +157,7 @@ def _read(draft: "Draft", pending: Pending) -> str | None:
     try:
         draft.add(pending.origin, pending.source.rows(pending.folder))
     except FirstRunError as error:
-        return str(error)
+        return str(error) if pending.folder.exists() else None
     except (ValueError, ArithmeticError) as error:
         return f"{pending.folder} holds a value that fits no column: {' '.join(str(error).split())}"
     return None

@@ -34,7 +34,7 @@ def stored(kind: type[Row], largest: Sequence[str], others: Sequence[str]) -> st
 
 
 def of_files(kind: type[Row], files: Sequence[Path]) -> str:
-    paths = [_unglobbed(path) for path in sorted(files, key=lambda path: path.stat().st_size)]
+    paths = [unglobbed(path) for path in sorted(files, key=lambda path: path.stat().st_size)]
     return stored(kind, paths[-1:], paths[:-1])
 
 
@@ -43,7 +43,7 @@ def live(kind: type[Row], rows: str) -> str:
     return f"SELECT {names} FROM ({rows}) WHERE NOT _deleted"
 
 
-def _unglobbed(path: Path) -> str:
+def unglobbed(path: Path) -> str:
     return "".join(f"[{letter}]" if letter in "*?[" else letter for letter in str(path))
 
 

@@ -90,7 +90,8 @@ def _definitions(lake: Path, names: Sequence[str], files: dict[str, list[Path]])
             statements.append(f'CREATE VIEW "{name}" AS ' + newest.live(kind, f'FROM stored."{name}"'))
         else:
             statements.append(f'CREATE VIEW "{name}" AS\n{schema.views()[name].sql}\n')
-    statements.append(f"SET allowed_directories = [{newest.literal(lake / store.BATCHES)}]")
+    allowed = (newest.literal(spelling(lake / store.BATCHES)) for spelling in (str, newest.unglobbed))
+    statements.append(f"SET allowed_directories = [{', '.join(allowed)}]")
     return ";".join([*statements, "SET enable_external_access = false", "SET lock_configuration = true"])
 
 

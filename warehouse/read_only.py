@@ -1,6 +1,7 @@
 """Refuse any SQL that could write. DuckDB lets a query write to each file that it may read."""
 
 import re
+from itertools import pairwise
 
 import duckdb
 
@@ -14,7 +15,7 @@ def require(connection: duckdb.DuckDBPyConnection, sql: str) -> None:
     kinds, words = [statement.type.name for statement in connection.extract_statements(sql)], _words(sql)
     # A PIVOT is a statement of several parts.
     selects = kinds == ["SELECT"] or (kinds == ["MULTI"] and words[0] in OPENINGS)
-    called = {word.strip('"') for word, following in zip(words, words[1:], strict=False) if following == "("}
+    called = {word.strip('"') for word, following in pairwise(words) if following == "("}
     # A COPY may stand inside a WITH clause, or in a text that a function runs.
     if not selects or "copy" in words or called & RUNS_TEXT:
         raise BadInput("Give one SELECT statement; the warehouse is only ever changed by loading evidence.")

@@ -14,6 +14,8 @@ FILES = ("runs/*/state.json",)
 
 def rows(folder: Path) -> Iterator[Row]:
     state = evidence.load(folder / "state.json", RunState)
+    if not (state.status or state.attempts or state.costs):
+        return  # It may yet be refused, and its folder removed.
     yield _run(state)
     yield from _attempts(state)
     yield from _findings(state)

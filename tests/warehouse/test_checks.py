@@ -68,7 +68,7 @@ def test_each_check_fails_and_names_the_row(spoilt, n):
 
 def test_a_failed_check_stops_only_what_reads_its_tables(spoilt):
     checking.require(spoilt[0], ["packages"])
-    with pytest.raises(CheckFailed, match="id=run-00"):
+    with pytest.raises(CheckFailed, match=r"id=run-\d"):
         checking.require(spoilt[0], ["runs"])
 
 

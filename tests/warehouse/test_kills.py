@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 ROUNDS, WRITERS = 50, 4
+CALLS = ("os.rename", "os.mkdir", "os.remove", "os.rmdir", "fcntl.flock")
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -47,8 +48,7 @@ def dying(work, last_call):
 
     def count(event, _):
         nonlocal calls
-        calls += event in ("os.rename", "os.mkdir", "os.remove", "os.rmdir", "fcntl.flock")
-        if calls == last_call:
+        if event in CALLS and (calls := calls + 1) == last_call:
             os.kill(os.getpid(), signal.SIGKILL)
 
     def run():

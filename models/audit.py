@@ -3,7 +3,7 @@
 from datetime import date, datetime
 from typing import Literal
 
-from models.base import Record, Stored
+from models.base import Money, Record, Stored
 from models.cost import Cost
 
 CommitKind = Literal["breaking", "feature", "fix", "docs", "internal", "other"]
@@ -20,6 +20,8 @@ class AuditOptions(Record):
     accepted: frozenset[str] = frozenset()
     """The keys of the findings that a baseline accepts."""
     team: bool = True
+    cap_usd: Money | None = None
+    """The most that the audit may spend on Jev. None takes the default from the settings."""
 
 
 class Cited(Record):
@@ -101,6 +103,8 @@ class Factors(Record):
 
 
 class Task(Record):
+    id: str
+    """The same in every audit of the repository for as long as the task stands."""
     kind: TaskKind
     title: str
     score: int
@@ -160,13 +164,16 @@ class Audit(Stored):
     url: str | None = None
     """The repository's web page, where it has one."""
     commit: str
+    at: str | None = None
+    """The revision that was asked for, if not the newest."""
     as_of: date
     """The day from which ages are counted."""
     since: str | None = None
     docs_repo: str | None = None
+    docs_url: str | None = None
     docs_commit: str | None = None
     started_at: datetime
-    seconds: float
+    seconds: float = 0
     commits: int
     pages: tuple[Page, ...] = ()
     """Oldest first."""
@@ -176,10 +183,13 @@ class Audit(Stored):
     decisions: tuple[BrokenDecision, ...] = ()
     cards: tuple[Card, ...] = ()
     tasks: tuple[Task, ...] = ()
+    unlisted: tuple[str, ...] = ()
+    """The ids of the tasks that still stand but ranked too low to be listed."""
     weights: dict[str, int] = {}
     release: Release | None = None
     team: Team | None = None
     costs: tuple[Cost, ...] = ()
+    cap_usd: Money | None = None
     notes: tuple[str, ...] = ()
     """What the audit could not see."""
 
@@ -191,6 +201,12 @@ class Audit(Stored):
             | {finding_key("undocumented", found.name): found.accepted for found in self.undocumented}
             | {finding_key("decision", found.decision, found.path): found.accepted for found in self.decisions}
         )
+
+
+class AuditCosts(Stored):
+    """`costs.json`, saved around each paid call, so that what a killed audit spent is still counted."""
+
+    costs: tuple[Cost, ...]
 
 
 class Baseline(Stored):

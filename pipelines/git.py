@@ -3,7 +3,7 @@
 import subprocess
 import tempfile
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -118,6 +118,23 @@ class Git:
                     break
                 size = header.split()[-1]
                 yield name, out.read(int(size) + 1)[:-1] if size.isdigit() else None
+
+    @contextmanager
+    def reader(self) -> Iterator[Callable[[str], bytes | None]]:
+        """Like `blobs`, for a caller that learns from one object which to read next."""
+        with self._started(("cat-file", "--batch"), subprocess.DEVNULL) as process:
+
+            def read(name: str) -> bytes | None:
+                assert process.stdin and process.stdout
+                with suppress(BrokenPipeError):
+                    process.stdin.write(f"{operand(name, 'path')}\n".encode())
+                    process.stdin.flush()
+                if not (header := process.stdout.readline()):
+                    raise GitFailed(f"git could not read the object {name}.")
+                size = header.split()[-1]
+                return process.stdout.read(int(size) + 1)[:-1] if size.isdigit() else None
+
+            yield read
 
     def _settings(self, command: str) -> dict[str, str]:
         if command not in FILTERS:

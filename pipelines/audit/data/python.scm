@@ -1,0 +1,10 @@
+(comment) @comment
+(expression_statement (string) @docstring)
+(function_definition name: (identifier) @function)
+(class_definition name: (identifier) @class)
+(parameters (identifier) @parameter)
+(default_parameter name: (identifier) @parameter)
+(typed_parameter . (identifier) @parameter)
+(typed_default_parameter name: (identifier) @parameter)
+(assignment left: (identifier) @constant)
+(assignment left: (attribute object: (identifier) @_self attribute: (identifier) @field) (#eq? @_self "self"))

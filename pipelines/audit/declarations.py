@@ -1,0 +1,96 @@
+"""Flags, commands, settings, variables and exports, as the usual libraries declare them."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from pipelines.audit.definition import Definition
+from pipelines.audit.knowledge import table
+from pipelines.audit.syntax import Parsed
+from pipelines.audit.words import kebab
+
+HIDDEN = re.compile(
+    r"hidden\W+true|SUPPRESS|hide(?:Help|\(true| = true)|deprecated|internal use|\(internal|for testing", re.I
+)
+NEGATES = re.compile(r"BooleanOptionalAction|yargs|\bcac\b|allowNo|typer|kingpin")
+NEXT_DECLARATION = re.compile(
+    r"\n\s*\n|\n\s*(?:@|\.option|\.arg\(|\.command|[\w.()]+\.\w+\(|option\(|#\[|\{ ?--|[\w-]+: \{)"
+)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.VERBOSE | re.MULTILINE)
+
+
+def declared(parsed: Parsed, entry_point: bool, variants: list[Definition]) -> Iterator[Definition]:
+    """`variants` are the commands that the syntax alone gave."""
+    # One character a byte, so that offsets agree with the syntax tree.
+    code = parsed.without("comment").decode("latin-1")
+    found = [
+        (rule, match.start(), _definition(code, rule["kind"], name, match))
+        for rule in table("declarations")["rules"]
+        if parsed.language in rule["languages"].split()
+        and (entry_point or not rule.get("entry_point"))
+        and any(cue in code for cue in rule["cues"].split())
+        for match in _compiled(rule["pattern"]).finditer(code)
+        for name in _names(rule, match)
+    ]
+    commands = sorted((parsed.statement_at(at), at, one.name) for _, at, one in found if one.kind == "command")
+    shared = {one.line for rule, _, one in found if rule.get("shared")}
+    negates = NEGATES.search(code)
+    for _, at, one in found:
+        if one.kind == "flag" and one.line not in shared:
+            one = one._replace(of=_command(parsed, at, commands) or _variant(parsed, at, one.line, variants))
+        yield one
+        if one.kind == "flag" and negates and not one.name.startswith("--no-"):
+            yield one._replace(name=f"--no-{one.name[2:]}", public=False, shown=False)
+
+
+def _names(rule: dict[str, Any], match: re.Match[str]) -> list[str]:
+    text, spelling = match[match.lastindex or 0], rule.get("spelling")
+    if spelling == "dashed":
+        return [f"--{name}" for name in re.findall(r'(?<![\w-])--"?([a-zA-Z][\w-]+)', text, re.ASCII)]
+    if spelling == "each":
+        return [
+            names[-1]
+            for item in text.split(",")
+            if (names := re.findall(r"\w+", item, re.ASCII)) and names[0] != "type"
+        ]
+    name = kebab(text) if spelling == "kebab" else text
+    return [f"--{name}" if rule["kind"] == "flag" else name.rpartition(".")[2]]
+
+
+def _definition(code: str, kind: str, name: str, match: re.Match[str]) -> Definition:
+    at = match.start(match.lastindex or 0)
+    at += max(match[match.lastindex or 0].find(name), 0)
+    hidden = False
+    if kind != "export":
+        rest = NEXT_DECLARATION.split(code[at : at + 500], maxsplit=1)[0]
+        rest = rest if kind in ("flag", "command") else rest.partition("\n")[0]
+        marked = f'("{name.lstrip("-")}"'
+        own = match[0] if match[0].startswith("#[") else ""
+        hidden = bool(HIDDEN.search(own + rest)) or f"Hidden{marked}" in code or f"Deprecated{marked}" in code
+    public = not name.startswith("_")
+    return Definition(name, kind, "", code.count("\n", 0, at) + 1, public, public and not hidden)
+
+
+def _command(parsed: Parsed, at: int, commands: list[tuple[int, int, str]]) -> str:
+    """The command declared last before a flag in the same statement, or else a Go file's only command."""
+    if parsed.source.startswith(b"add_argument", at):
+        # argparse: `build = commands.add_parser("build")`, then `build.add_argument(...)`.
+        if receiver := re.search(rb"(\w+)\.\Z", parsed.source[max(at - 80, 0) : at]):
+            made = re.findall(rb"\b%b = \w+\.add_parser\(\s*[\"']([\w-]+)" % receiver[1], parsed.source[:at])
+            return made[-1].decode() if made else ""
+        return ""
+    statement = parsed.statement_at(at)
+    if same := [name for start, offset, name in commands if start == statement and offset <= at]:
+        return same[-1]
+    return commands[0][2] if parsed.language == "go" and len(commands) == 1 else ""
+
+
+def _variant(parsed: Parsed, at: int, line: int, variants: list[Definition]) -> str:
+    node = parsed.root.first_child_for_byte(at) if variants else None
+    above = [one.name for one in variants if node and node.start_point[0] < one.line <= line]
+    return above[-1] if above else ""

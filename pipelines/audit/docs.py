@@ -1,0 +1,76 @@
+"""The pages of a snapshot: which are live, what they mention, and what they mentioned before."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from models.errors import OverLimit
+from pipelines.audit import paths, words
+from pipelines.audit.knowledge import pattern
+from pipelines.audit.mentions import Mention, mentions
+from pipelines.audit.snapshot import Snapshot
+
+MAX_PAGES = 20_000
+DRAWN = re.compile(r"^\s*(?:\.\. auto(?:module|class|summary)::|:::) +([\w.]+)", re.MULTILINE)
+
+
+class Docs:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot, self.memo = snapshot, snapshot.memo
+        every = snapshot.files("page")
+        self.skipped = paths.skipped(every)
+        if len(every) - len(self.skipped) > MAX_PAGES:
+            raise OverLimit(f"The repository has more pages than the limit of {MAX_PAGES:,}.")
+        self.current = {path: blob for path, blob in every.items() if path not in self.skipped}
+        """What can document a name. A page that is generated or excluded does that too."""
+        self.skipped |= {path: "generated" for path in self.current if self._facts(path)[0]}
+        self.skipped |= {path: "excluded" for path in self.current if snapshot.excluded(path)}
+        self.live = {path: blob for path, blob in self.current.items() if path not in self.skipped}
+
+    def _facts(self, path: str) -> tuple[bool, tuple[str, ...], tuple[tuple[Any, ...], ...]]:
+        blob = self.current[path]
+        return self.memo.get(f"page {blob} {path}", lambda: _facts(self.snapshot.text(blob), path))
+
+    def mentions(self, path: str) -> list[Mention]:
+        return list(map(Mention._make, self._facts(path)[2]))
+
+    @cached_property
+    def drawn(self) -> set[str]:
+        """The modules and classes whose reference is drawn from the code, with `--` if the flags are."""
+        return {name for path in self.current for name in self._facts(path)[1]}
+
+    @cached_property
+    def words(self) -> dict[str, set[str]]:
+        """The words of each current page."""
+        return {path: set(self._words(blob).split()) for path, blob in self.current.items()}
+
+    def _words(self, blob: str) -> str:
+        def work_out() -> str:
+            return " ".join(set(words.split(self.snapshot.text(blob).replace("\\_", "_").replace("\\-", "-").encode())))
+
+        return self.memo.get(f"prose {blob}", work_out)
+
+    def named_before(self, name: str, page: str, time: int) -> bool:
+        """Whether the docs had the name at that time. If it came later, the page means something else by it."""
+
+        def work_out() -> bool:
+            # The page itself is the likeliest, then one that it was moved from.
+            every = [path for path in self.snapshot.changes if self.snapshot.roles[path] == "page"]
+            past = paths.skipped(every)
+            order = sorted(every, key=lambda path: (path != page, paths.stem(path) != paths.stem(page)))
+            blobs = (self.snapshot.blob_at(path, time) for path in order if path not in past or path == page)
+            whole = re.compile(rb"(?<![\w-])%b(?![\w-])" % re.escape(name.encode()))
+            texts = (self.snapshot.read(blob).replace(b"\0", b"").replace(b"\\_", b"_") for blob in blobs)
+            return any(name.encode() in text and whole.search(text) for text in texts)
+
+        return self.memo.get(f"named {name} {time} {self.live[page]}", work_out)
+
+
+def _facts(text: str, path: str) -> tuple[bool, tuple[str, ...], tuple[tuple[Any, ...], ...]]:
+    generated = pattern("prose", "generated").search(text[:400]) or pattern("prose", "generated_footer").search(
+        text[-200:]
+    )
+    drawn = DRAWN.findall(text) if "::" in text else []
+    if "::" in text and re.search(pattern("prose", "drawn_flags").pattern, text, re.VERBOSE | re.MULTILINE):
+        drawn.append("--")
+    return bool(generated), tuple(drawn), () if generated else tuple(map(tuple, mentions(text, path)))

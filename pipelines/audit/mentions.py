@@ -1,0 +1,143 @@
+"""The names that a page teaches, and how it uses each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from pipelines.audit.knowledge import listed, pattern
+from pipelines.audit.passages import Passage, passages
+from pipelines.audit.words import distinctive
+
+SPAN = re.compile(r"``(.+?)``|`([^`]+)`|<code>(.+?)</code>|\*\*([\w.()-]+)\*\*")
+LINK = re.compile(r"\w+://\S+|\]\([^)\s]*\)|:(?:ref|doc):`[^`]*`|`[^`<]*<[^`>]*>`_+")
+FLAG = re.compile(r"(?<![\w/(-])--[a-zA-Z][\w-]*\w(?![\w*:-]|\.\w)", re.ASCII)
+NAME = re.compile(
+    r"(?<![\w/\\-])(?:(\w+)(?:\.|::))?([A-Za-z]\w*(?:-[a-z]\w*)*)(?![\w/*-]|\.(?:py|js|ts|go|rs|md|txt|json|ya?ml|toml|html)\b)",
+    re.ASCII,
+)
+LAST_TWO = re.compile(r"(?<![\w/-])((?:\w+(?:\.|::))+)([A-Za-z]\w*)(?![\w/*-])", re.ASCII)
+VARIABLE = re.compile(r"(?<![\w/-])[A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+(?![\w*.-]\w|[\w*])")
+CALL_PARTS = re.compile(r"(\w*)\(|(\))|(?<![\w.-])([a-z]\w*)=(?!=)", re.ASCII)
+OWN = re.compile(
+    r"\b(?:def|class|function|func|fn|const|let|var|struct|interface|type|enum|as|for)\s+(?:mut )?(\w+)"
+    r"|^(?:>>> )?\s*(?:self\.)?([a-z]\w*|[A-Z][a-z]\w*)(?:, \w+)* :?= "
+)
+IMPORT = re.compile(
+    r"\bfrom (?P<a>[\w.]+) import (?P<A>\([^)]*\)|.*)|\bimport (?P<B>[\w, ]*(?:\{[^}]*\})?) from ['\"](?P<b>[^'\"]+)"
+    r"|(?P<C>\w+|\{[^{}]*\}) = require\(['\"](?P<c>[^'\"]+)|^\s*use (?P<d>\w+)(?P<D>::[^;]*);|^(?:>>> )?import (?P<e>(?P<E>\w+))[\w.]*$",
+    re.MULTILINE,
+)
+SHELL_PARTS = re.compile(r"\s(?:\|\|?|&&|;)\s|\$\(|;\s")
+PROMPT = re.compile(r"^\s*(?:\S*[$#%>❯] |(?:- )?(?:run|command|script): |RUN |CMD |- )?\s*(?:\w+=\S* +)*")
+LONGEST_LINE = 2000
+
+
+class Mention(NamedTuple):
+    name: str
+    form: str
+    """title, prose, code, member, keyword, flag, subcommand, import or own (the page's example defines it)."""
+    context: str
+    """The qualifier, callee, module, program, or for a flag `program words` or ` nearby words`."""
+    lines: tuple[int, ...]
+
+
+Found = Iterator[tuple[str, str, str, int]]
+
+
+def mentions(text: str, path: str) -> list[Mention]:
+    lines = defaultdict(set)
+    for passage in passages(text, path):
+        for name, form, context, line in _in_code(passage) if passage.kind == "code" else _in_prose(passage):
+            if not passage.past or form in ("own", "import"):
+                lines[name, form, context].add(line)
+            elif passage.kind != "code":
+                lines[name, "past", ""].add(line)
+    return [Mention(*key, tuple(sorted(found))) for key, found in lines.items()]
+
+
+def _in_prose(passage: Passage) -> Found:
+    text = LINK.sub(lambda link: "\n" * link[0].count("\n") + " ", passage.text)
+    spans = [(match[match.lastindex or 0], match.start()) for match in SPAN.finditer(text)]
+    nearby = ""
+    if "--" in text:
+        quoted = (word for span, _ in spans if not span.startswith("-") for word in span.split()[:3])
+        tools = listed("prose", "tools").intersection(re.findall(r"[a-z0-9-]+", text.lower()))
+        said = re.findall(r"[a-z][\w-]+", " ".join([passage.heading.lower(), *quoted]))
+        nearby = " " + " ".join(sorted({*said, *tools}))
+    if passage.kind == "title":
+        yield from _in_snippet(text.replace("\\_", "_").replace("`", " "), passage.line, "title", nearby)
+    for span, start in spans:
+        yield from _in_snippet(span.replace("\n", " "), passage.line + text.count("\n", 0, start), "prose", nearby)
+    bare = SPAN.sub(lambda span: "\n" * span[0].count("\n") + " ", text)
+    for number, line in enumerate(bare.split("\n") if "--" in bare or "_" in bare else (), passage.line):
+        yield from ((flag, "flag", nearby, number) for flag in FLAG.findall(line))
+        yield from ((name, "prose", "", number) for name in VARIABLE.findall(line))
+
+
+def _in_snippet(text: str, line: int, form: str, nearby: str) -> Found:
+    yield from _commands(text, line, nearby)
+    yield from _names(text, line, form)
+    yield from _keywords(text, line)
+
+
+def _in_code(passage: Passage) -> Found:
+    command = ""
+    for number, line in enumerate(passage.text.split("\n"), passage.line):
+        if len(line) > LONGEST_LINE or line.startswith(("-  ", "@@")) or pattern("prose", "past").search(line):
+            continue
+        line = LINK.sub(" ", line)
+        for own in OWN.finditer(line):
+            yield own[1] or own[2], "own", "", number
+        # A continued line belongs to the program that began it.
+        yield from _commands(
+            f"{command} {line}", number, " " + " ".join(re.findall(r"[a-z][\w-]+", passage.heading.lower()))
+        )
+        command = (command or FLAG.sub("", line.rstrip("\\ "))) if line.rstrip().endswith("\\") else ""
+        yield from _names(line, number, "code")
+    yield from _keywords(passage.text, passage.line)
+    for match in IMPORT.finditer(passage.text) if re.search("import|require|use ", passage.text) else ():
+        group = next(letter for letter in "abcde" if match[letter])
+        for name in re.finditer(r"\w+", match[group.upper()]):
+            at = match.start(group.upper()) + name.start()
+            yield name[0], "import", match[group], passage.line + passage.text.count("\n", 0, at)
+
+
+def _names(text: str, line: int, form: str) -> Found:
+    for qualifier, name in NAME.findall(text):
+        if not qualifier and distinctive(name):
+            yield name, form, "", line
+        if distinctive(qualifier):
+            yield qualifier, form, "", line
+    for chain, last in LAST_TWO.findall(text) if "." in text or "::" in text else ():
+        parts = [*re.findall(r"\w+", chain), last]
+        for n in range(1, len(parts)):
+            yield parts[n], "member", ".".join(parts[:n]), line
+
+
+def _keywords(text: str, line: int) -> Found:
+    calls: list[str] = []
+    for part in CALL_PARTS.finditer(text) if "=" in text else ():
+        if part[3] and calls:
+            yield part[3], "keyword", calls[-1], line + text.count("\n", 0, part.start())
+        elif part[2]:
+            calls = calls[:-1]
+        elif not part[3]:
+            calls.append(part[1])
+
+
+def _commands(text: str, line: int, nearby: str) -> Found:
+    for part in SHELL_PARTS.split(PROMPT.sub("", text)):
+        typed = part.split(" # ")[0].split()
+        if not typed:
+            continue
+        plain = [word for word in (typed[0].rpartition("/")[2], *typed[1:]) if re.fullmatch(r"[a-z][\w:-]*", word)][:5]
+        listing = typed[0].lstrip("[*`").startswith("-")
+        for flag in FLAG.findall(part):
+            yield flag, "flag", nearby if listing else " ".join(plain) or "?", line
+        run = [word for word in typed[:5] if word not in ("sudo", "npx", "python", "python3", "-m")]
+        if len(run) > 1 and plain and run[0].rpartition("/")[2] in plain:
+            for word in run[1:3]:
+                if word not in plain:
+                    break
+                yield word, "subcommand", " ".join(run[: run.index(word, 1)]).rpartition("/")[2], line

@@ -1,0 +1,101 @@
+"""Whether a name still works. In doubt it does, because a false alarm costs more than a miss."""
+
+import re
+from collections.abc import Callable, Set
+from functools import cache
+
+from pipelines.audit import words
+from pipelines.audit.code import Code
+from pipelines.audit.definition import Definition
+from pipelines.audit.removals import Removal, Removals
+
+ROOT_COMMANDS = ("", "main", "cli", "app", "root")
+MAX_FILES = 12
+"""A name in more of today's files than this is alive without a closer look."""
+
+
+class Survivors:
+    def __init__(self, code: Code, own: set[str]) -> None:
+        self.code, self.own = code, own
+        self.name_alive, self.member_gone = cache(self._name_alive), cache(self._member_gone)
+
+    def _name_alive(self, name: str) -> bool:
+        """Any use counts: an import from a new home, an alias in a table, a warning about the old name."""
+        return len(self.code.holders(name)) > MAX_FILES or self.code.uses(name)
+
+    def own_variable(self, name: str) -> bool:
+        return any(words.folded(name).startswith(prefix) for prefix in self.own)
+
+    def flag_alive(self, flag: str, typed: Set[str] = frozenset()) -> bool:
+        """With `typed`, the words around the flag, it is alive only if one of their commands may take it."""
+        defined = [(path, one) for path, one in self.code.defining(flag) if one.kind == "flag"]
+        if flag.startswith("--no-"):
+            negated = [path for path, _ in self.code.defining(f"--{flag[5:]}")]
+            defined += [
+                (p, one) for p in negated for one in self.code.definitions(p, self.code.files[p]) if one.name == flag
+            ]
+        if not defined:
+            return self.code.uses(f'"{flag}') or ("-" in flag[2:] and self.code.uses(f'"{flag[2:]}'))
+        owners = {one.of for _, one in defined}
+        return not typed or any(of in typed or of in ROOT_COMMANDS or words.folded(of) in self.own for of in owners)
+
+    def command_gone(self, name: str) -> Callable[[], bool]:
+        def gone() -> bool:
+            if any(len(self.code.holders(word)) > 10 * MAX_FILES for word in self.code.spellings(name)):
+                return False
+            defined = any(one.kind == "command" for _, one in self.code.defining(name))
+            return not defined and not self.code.uses(f'"{name}')
+
+        return gone
+
+    def takes_arguments(self, callee: str, removed: Definition) -> bool:
+        """Whether a call on the page is to the function that lost the parameter, or another of the project's."""
+        return callee == removed.of or any(one.kind in ("class", "function") for _, one in self.code.defining(callee))
+
+    def _member_gone(self, owner: str, name: str, form: str) -> bool:
+        """The class or function is still there, and nothing in its file, or its bases' files, has the name."""
+        if not 0 < len(self.code.holders(owner)) <= 3 * MAX_FILES:
+            return False
+        files: set[str] = set()
+        waiting, seen = [owner], {"Generic", "Protocol", "ABC"}
+        while waiting:
+            seen.add(current := waiting.pop())
+            kinds = ("class", "function") if form == "keyword" else ("class",)
+            found = [(path, one) for path, one in self.code.defining(current) if one.kind in kinds]
+            if not found or not all(path.endswith(".py") for path, _ in found):
+                return False  # an unknown base, or a language in which members are added from anywhere
+            files.update(path for path, _ in found)
+            waiting += [base for _, one in found for base in one.bases.split() if base not in seen]
+        dynamic = ("kwargs", "kw") if form == "keyword" else ("__getattr__", "setattr")
+        return not any(self.code.uses(word, files) for word in (name, *dynamic))
+
+    def outlived(self, removal: Removal, removals: Removals) -> bool:
+        """Whether the name only changed its form: it is now derived, composed, or declared in a way we do not know."""
+        (name, kind, *_), commit = removal.definition, removal.change.commit
+        if kind in ("flag", "command"):
+            rewritten = {words.folded(word) for word in removals.written(commit)}
+            spelled = any(map(self.code.uses, self.code.spellings(name)))
+            return spelled and words.folded(name) in rewritten and not self._taken_elsewhere(removal)
+        if kind == "setting" or (kind == "field" and "-" in name):
+            return any(word != name.upper() and self.code.uses(word) for word in self.code.spellings(name))
+        if re.fullmatch(r"[A-Z0-9]+(?:_[A-Z0-9]+)+", name):
+            return self._composed(name)
+        return False
+
+    def _taken_elsewhere(self, removal: Removal) -> bool:
+        """A one-word flag's name is on many lines for other reasons, so for it only a new declaration counts."""
+        (name, kind, *_), commit = removal.definition, removal.change.commit
+        if kind != "flag" or "-" in name[2:]:
+            return False
+        for path, old, new in commit.swaps:
+            if self.code.snapshot.roles[path] == "code":
+                before, after = ({one.identity for one in self.code.definitions(path, blob)} for blob in (old, new))
+                if any(added[0] == name for added in after - before):
+                    return False
+        return True
+
+    def _composed(self, name: str) -> bool:
+        """`ACME_CACHE_DIR` lives on where the code has the prefix `ACME_` and a `cache_dir`."""
+        prefix, _, rest = name.partition("_")
+        has_prefix = self.code.uses(f"{prefix}_") or self.code.uses(f'"{prefix}') or self.code.uses("AutomaticEnv")
+        return has_prefix and any(map(self.code.uses, self.code.spellings(rest)))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from firstrun.output import printable
-from models.runbook import Runbook, Step
+from models.runbook import Runbook, Skipped, Step
 
 WIDTH = 90
 
@@ -11,7 +11,8 @@ WIDTH = 90
 def show(targets: Sequence[str], runbook: Runbook) -> None:
     count = len(runbook.steps)
     print(printable(f"{' '.join(targets)}: {count} step{'s' * (count != 1)}, {len(runbook.skipped)} not run\n"))
-    margin = max((len(f"{each.file}:{each.line}") for each in (*runbook.steps, *runbook.skipped)), default=0)
+    placed: list[Step | Skipped] = [*runbook.steps, *runbook.skipped]
+    margin = max((len(f"{each.file}:{each.line}") for each in placed), default=0)
     for step in runbook.steps:
         what = f"{step.write} {step.path}: " if step.kind == "file" else ""
         print(

@@ -101,7 +101,8 @@ def _table(file: Path) -> dict[str, Any] | None:
         table = tomllib.loads(re.sub(r"\r\n?", "\n", text))
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{file} is not valid TOML: {error}.") from None
-    nested: dict[str, Any] | None = table.get("tool", {}).get("firstrun")
+    tools = table.get("tool")
+    nested: dict[str, Any] | None = tools.get("firstrun") if isinstance(tools, dict) else None
     return table if nested is None and file.name == "firstrun.toml" else nested
 
 

@@ -36,7 +36,7 @@ def load_route(context: Context, targets: Sequence[str], *, named: bool = True, 
     parts = [split_target(target.strip()) for target in targets]
     paths = {name: files.locate(name) for name, _ in parts if not REMOTE.match(name)}
     root = files.root_of(list(paths.values())) if paths else None
-    pages, sources, package = [], dict[str, Source](), None
+    pages, sources, package = list[Page](), dict[str, Source](), None
     for name, section in parts:
         if root and name in paths:
             origin = files.origin(paths[name], root)

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, code
+from markdown_it.rules_block import StateBlock, code, paragraph
 
 from pipelines.pages import limits
 
@@ -27,6 +27,7 @@ def parser() -> MarkdownIt:
     markdown.block.ruler.before("fence", "indented_code", _indented_code)
     for rule in (_container, _marker, _tags):
         markdown.block.ruler.before("fence", rule.__name__, rule, {"alt": interrupts})
+    markdown.block.ruler.at("paragraph", _paragraph)
     return markdown
 
 
@@ -43,6 +44,21 @@ def _indented_code(state: StateBlock, start: int, end: int, silent: bool) -> boo
     state._code_enabled = True
     code(state, start, end, silent)
     state._code_enabled = False
+    return True
+
+
+def _paragraph(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """CommonMark lets no deeply indented line end a paragraph, but inside components every fence is one."""
+    outer = state.lineMax
+    for line in range(start + 1, outer):
+        deep = state.sCount[line] - state.blkIndent > 3
+        if state.isEmpty(line) or not deep:
+            break
+        if re.match(r"```[^`]*$|~~~|</?[A-Z]|:::", _text(state, line)):
+            state.lineMax = line
+            break
+    paragraph(state, start, end, silent)
+    state.lineMax = outer
     return True
 
 

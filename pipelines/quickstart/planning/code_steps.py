@@ -27,7 +27,7 @@ def add_script(draft: Draft, block: Block, language: str, typed: Typed | None = 
     if reason:
         _skip(draft, block, typed, snippet, reason)
         return
-    doubt = None if sure else excerpts.doubt(draft, typed.text, snippet, language)
+    doubt = None if sure else excerpts.doubt(draft, block, typed.text, snippet, language)
     goes_on = _share_providers(draft, snippet, language)
     serves = block.role == "server" or matches("server_code", typed.text)
     if serves and draft.server is not None and draft.steps[draft.server].language == language:
@@ -60,7 +60,7 @@ def add_session(draft: Draft, block: Block, language: str, text: str) -> None:
         if reason:
             _skip(draft, block, typed, snippet, reason)
             continue
-        doubt = None if sure else excerpts.doubt(draft, typed.text, snippet, language)
+        doubt = None if sure else excerpts.doubt(draft, block, typed.text, snippet, language)
         if "doctest: +SKIP" in typed.text:
             doubt = "the page's own tests skip it"
         _share_providers(draft, snippet, language)

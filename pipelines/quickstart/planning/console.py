@@ -165,7 +165,9 @@ def _start(line: str, prompt: re.Pattern[str] | None, last: Typed | None, known:
         return margin if not last and is_known(line, known) else None
     if is_known(line, known):
         return margin
-    prose = re.match(r"\s*([a-z]+ ){5,}[a-z]+[.:]?$|\s*\S+ v?\d+\.\d+\S*$|\s*(or|and|then|\.\.\.):?\s*$|\s*//", line)
+    prose = re.match(
+        r"\s*([a-z]+ ){5,}[a-z]+[.:]?$|\s*\S+ v?\d+\.\d+\S*$|\s*(or|and|then|\.\.\.):?\s*$|\s*//|\S+ > [A-Z.]", line
+    )
     return margin if not (last and last.output) and COMMAND_WORD.match(line, margin) and not prose else None
 
 

@@ -69,7 +69,7 @@ class Draft:
         if fields["kind"] != "file":
             fields["unsupported"] = _unsupported(text)
         place = {"file": block.file, "line": block.line_at(typed.first), "end_line": block.line_at(typed.last)}
-        self.steps.append(Step(n=len(self.steps) + 1, text=text, **place, **fields))  # type: ignore[arg-type]
+        self.steps.append(Step(n=len(self.steps) + 1, text=text, **place, **fields))
         self.blocks.append(block)
         self.mentioned.update(re.findall(r"[\w.-]+", text))
         if self.before == "stop_server":

@@ -38,7 +38,9 @@ def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
     if install_in(typed.text):
         return None
     arguments = {posixpath.basename(word) for line in shell_syntax.commands(typed.text) for word in line[1:]}
-    if absent := sorted((arguments & draft.absent) - draft.mentioned):
+    files = {name for name in arguments if re.fullmatch(r"[\w-]+\.\w+", name)}
+    if absent := sorted((files & draft.absent) - draft.mentioned):
+        draft.absent |= files
         return f"an example that needs {absent[0]}, which the page does not make"
     for token in RUN_ID.findall(typed.text):
         if token not in draft.mentioned and any(each.startswith(token) for each in draft.shown_ids):
@@ -47,7 +49,7 @@ def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
     if not unseen or draft.scaffolded or not _is_own(draft, typed.text) or shows_failure(typed.output):
         return None
     if draft.readme or says("example", f"{block.lead} {typed.comment}"):
-        draft.absent.update(name for name in arguments if re.fullmatch(r"[\w-]+\.\w+", name))
+        draft.absent |= files
         return f"an example that needs {unseen[0]}, which the page does not make"
     return None
 

@@ -70,7 +70,16 @@ def _sample_file(draft: Draft, text: str) -> str | None:
     return next((path for path in opened if path.rpartition("/")[2] not in draft.mentioned), None)
 
 
-def doubt(draft: Draft, text: str, snippet: Snippet, language: str) -> str | None:
+def _unprovided(draft: Draft, block: Block, snippet: Snippet) -> str | None:
+    """A library that only an example in a later section imports."""
+    code = [at for at, step in enumerate(draft.steps[:50]) if step.kind == "code"]
+    if not code or draft.blocks[code[0]].headings == block.headings:
+        return None
+    seen = {word.partition(".")[0] for word in draft.mentioned} | draft.installed | sys.stdlib_module_names
+    return next((name for name in snippet.imports if name not in seen and not name.startswith("node:")), None)
+
+
+def doubt(draft: Draft, block: Block, text: str, snippet: Snippet, language: str) -> str | None:
     """Why the code may be only for reading."""
     unknown = missing(draft, snippet, language) & snippet.free_now
     # Code with imports that calls what it never imports has forgotten one. A bare variable is the reader's to fill.
@@ -81,6 +90,10 @@ def doubt(draft: Draft, text: str, snippet: Snippet, language: str) -> str | Non
         return f"it may be an excerpt, as the page does not define {min(unknown)}"
     if sample := _sample_file(draft, text):
         return f"it may be an example, as the page never makes {sample}"
+    if text.startswith("if __name__"):
+        return "it may be the last lines of a file"
+    if module := _unprovided(draft, block, snippet):
+        return f"it may show an optional use of {module}"
     if draft.excerpts > 1 and not snippet.imports:
         return "it stands among excerpts, and may be one"
     return None

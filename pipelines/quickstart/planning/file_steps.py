@@ -12,6 +12,7 @@ from pipelines.quickstart.planning.knowledge import last_sentence, says, shows_f
 from pipelines.quickstart.planning.naming import Name
 
 CODE = ("python", "javascript")
+DEFINITION = re.compile(r"(?m)^(?:async def|def|class|function) (\w+)")
 SETTINGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".env")
 
 
@@ -64,8 +65,8 @@ def _same_file(draft: Draft, block: Block, language: str) -> Name | None:
     if unknown & held.defines and (orders or (snippet.only_defines and unknown <= held.defines)):
         return Name(last, "the names that it uses", lead)
     # The same program again, changed.
-    own = set(re.findall(r"(?m)^(?:async def|def|class|function) (\w+)", block.text))
-    again = own & held.defines and set(snippet.imports) & set(held.imports)
+    redefined = set(DEFINITION.findall(block.text)) & set(DEFINITION.findall(draft.files[last]))
+    again = redefined and set(snippet.imports) & set(held.imports)
     return Name(last, "what it defines", lead) if again and (orders or snippet.only_defines) else None
 
 

@@ -71,6 +71,9 @@ def _in_prose(block: Block, language: str) -> Name | None:
         parts = sentences(paragraph)
         for at in reversed(range(len(parts))):
             sentence, named = parts[at], _targets(parts[at], language)
+            named = [
+                path for path in named if not re.search(rf"(?m)^(import|from) {re.escape(path[:-3])}\b", block.text)
+            ]
             if not named or (says("save_previous", sentence) and "above" in sentence):
                 continue
             said = " ".join([*parts[at:], *block.before[len(block.before) - distance :]])

@@ -50,7 +50,8 @@ def left_out(page: Page, document: Document) -> dict[Heading, str]:
         }
     else:
         titles = [heading for heading in document.headings if heading.level == 1]
-        above, others = {*document.headings[:1], *(titles if len(titles) == 1 else [])}, {}
+        opening = [heading for heading in document.headings[:1] if heading.level <= 1]
+        above, others = {*opening, *(titles if len(titles) == 1 else [])}, {}
     readme = is_readme(page)
     for path in paths:
         for depth, heading in enumerate(path):

@@ -20,7 +20,7 @@ class Interpreters:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._python: dict[str, Terminal] = {}
-        self._javascript: dict[str, str] = {}
+        self._javascript = ""
 
     def run(self, step: Step, timeout: float, last: bool) -> Seen:
         """After the `last` block of its session the interpreter exits, which ends its threads and flushes its files."""
@@ -55,15 +55,15 @@ class Interpreters:
         return seen
 
     def _run_node(self, step: Step, timeout: float) -> Seen:
-        before = self._javascript.get(step.session or "", "")
+        before = self._javascript
         source, seen = step.text, self._node(step, step.text, timeout)
         if before and seen.status and "ReferenceError" in seen.output:
             source = f"{before};\nconsole.log({DIVIDER!r});\n{step.text}"
             seen = self._node(step, source, timeout)
             seen.output = seen.output.rpartition(DIVIDER + "\n")[2]
             seen.guessed |= "has already been declared" in seen.output
-        if step.session and not seen.status and not seen.running:
-            self._javascript[step.session] = source
+        if not seen.status and not seen.running:
+            self._javascript = source
         return seen
 
     def _node(self, step: Step, source: str, timeout: float) -> Seen:

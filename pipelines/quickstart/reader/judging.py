@@ -32,6 +32,8 @@ def judge(step: Step, seen: Seen, earlier: Sequence[Step], following: Step | Non
 def unshown_traceback(step: Step, output: str, supplied: str) -> bool:
     if not TRACEBACK.search(output) or cue("installs").search(step.text):
         return False
+    if EXCEPTION.findall(output)[-1:] == ["BrokenPipeError"]:
+        return False
     shown = step.fails or TRACEBACK.search(f"{step.expect or ''}\n{supplied}")
     return not shown and not cue("logs_errors").search(supplied)
 

@@ -27,10 +27,11 @@ def check(step: Step, text: str, route: Route, *, by_model: bool) -> None:
     if not after.strip() or (step.language == "shell" and _drops_a_command(step.text, text)):
         raise Rejected(f"It drops a command from step {step.n}.")
     for cheat in table("cheats")["added"]:
-        if _count(cheat["pattern"], after) > _count(cheat["pattern"], before):
+        applies = by_model or not cheat.get("models_only")
+        if applies and _count(cheat["pattern"], after) > _count(cheat["pattern"], before):
             raise Rejected(f"It {cheat['does']} in step {step.n}.")
     for guard in table("cheats")["kept"]:
-        if _found(guard["pattern"], before) - _found(guard["pattern"], after) if by_model else False:
+        if by_model and _found(guard["pattern"], before) - _found(guard["pattern"], after):
             raise Rejected(f"It {guard['does']} in step {step.n}.")
     if hosts := _hosts(text) - _hosts("\n".join(source.text for source in route.sources)) - LOCAL:
         raise Rejected(f"It adds the host {min(hosts)}, which the page never named.")

@@ -1,0 +1,135 @@
+"""How steps behave in a live container. The tests share one, each with a new shell in a folder of its own."""
+
+import secrets
+from contextlib import closing
+
+import pytest
+
+from models.config import RunOptions
+from models.sandbox import Prerequisite, Secret
+from pipelines.quickstart.execute import Conditions, Walk, Watcher
+from tests.conftest import bare_context
+from tests.engines import bench_for
+from tests.quickstarts import block, console, runbook_of, saved, sh
+
+FETCH = "python -c \"import urllib.request as u; print(u.urlopen('http://localhost:{}/{}').read().decode())\""
+
+
+@pytest.fixture(scope="module")
+def follow(tmp_path_factory):
+    node = (Prerequisite(kind="tool", name="node"),)
+    with bench_for(bare_context(tmp_path_factory.mktemp("reader"))) as bench, bench.container(node) as container:
+
+        def go(text, **options):
+            folder = secrets.token_hex(4)
+            conditions = Conditions(bench, RunOptions(setup=(f"mkdir {folder} && cd {folder}",), **options), node)
+            walk = Walk(container, conditions, "probe", Watcher())
+            with closing(walk.reader.desk):
+                walk.set_up()
+                return walk.go(runbook_of(text)), walk
+
+        yield go
+
+
+PASSING = {
+    "state carries over": sh("mkdir a && cd a", "x=1", 'f() { echo "$x"; }', "alias g=f") + sh('test "$(g)" = 1'),
+    "a condition may fail": sh(
+        "if grep -q x /dev/null; then echo found; fi", "false || echo fine", "[ -d a ] && echo a"
+    ),
+    "head closes a pipe": sh("yes | head -n 1", "python -c 'for i in range(10**6): print(i)' | head -n 1"),
+    "a sourced file is not strict": sh("printf 'false\\nx=2\\n' > env.sh", "source env.sh", 'test "$x" = 2'),
+    "exit ends only the shell": sh("export A=1", "exit") + sh('test "$A" = 1'),
+    "set -e is the page's own": sh("set -euo pipefail", "echo a | cat", "echo done"),
+    "the next step reads the status": console("$ ls nothing", "$ echo $?", "2"),
+    "standard input is not the runner's": sh("cat > empty", "test -f empty"),
+    "a prompt gets the page's answer": saved("a.py", "print(input('Name: ') * 2)")
+    + console("$ python a.py", "Name: ab", "abab"),
+    "a password is made up": sh("python -c 'import getpass; assert getpass.getpass()'"),
+    "blocks share an interpreter": block("python", "import math\nx = 2") + block("pycon", ">>> x * math.floor(2.5)\n4"),
+    "await works at the top": block("python", "import asyncio\nawait asyncio.sleep(0)"),
+    "javascript blocks build on each other": block("js", "const x = 2;\nconsole.log(x);")
+    + block("js", "console.log(x * 2);"),
+    "a logged traceback is meant": saved(
+        "a.py", "import logging\ntry:\n    1 / 0\nexcept Exception:\n    logging.exception('x')"
+    )
+    + sh("python a.py"),
+    "changed wording is a note": saved("a.py", "print('Done: 3 files')")
+    + console("$ python a.py", "Finished: 3 files"),
+    "hedged output is a note": sh("python -c 'print(1)'") + "You should see something like:\n\n" + block("text", "2"),
+    "a random value is a note": block("pycon", ">>> import random\n>>> random.random()\n0.5"),
+    "a job in the background stays up": sh("echo hi > a", "python -m http.server 8101 &", FETCH.format(8101, "a")),
+    "the page may stop its own job": sh("sleep 100 &", "kill $!", "echo done"),
+    "a slow server is waited for": sh("sh -c 'sleep 2; exec python -m http.server 8102' &", FETCH.format(8102, "")),
+    "a second server replaces the first": sh("python -m http.server 8103")
+    + sh("mkdir b", "echo b > b/x", "python -m http.server -d b 8103")
+    + sh(FETCH.format(8103, "x")),
+    "Ctrl-C stops the server": sh("python -m http.server 8104")
+    + "Press Ctrl-C to stop the server. Then:\n\n"
+    + sh("python -c 'import socket; assert socket.socket().connect_ex((\"127.0.0.1\", 8104))'"),
+    "a worker is ready by staying alive": saved(
+        "worker.py", "import time\nopen('up', 'w')\nwhile True:\n    time.sleep(1)"
+    )
+    + "Start the worker and leave it running:\n\n"
+    + sh("python worker.py")
+    + "In another terminal:\n\n"
+    + sh("ls up"),
+}
+BREAKING = {
+    "the first of two commands": (sh("false; echo ready"), "exit"),
+    "the writer of a pipe": (sh("cat nothing | wc -l"), "exit"),
+    "the writer of a pipe into head": (sh("cat nothing | head"), "exit"),
+    "the start of a chain": (sh("cd nowhere && ls"), "exit"),
+    "a substitution": (sh('echo "$(cat nothing)"'), "exit"),
+    "a loop's early turn": (sh("for f in nothing /dev/null; do cat $f; done"), "exit"),
+    "exit with a status": (sh("echo a", "exit 3"), "exit"),
+    "an open quote": (sh('echo "a'), "syntax"),
+    "a wrong number": (console("$ python -c 'print(6 * 7)'", "41"), "output"),
+    "a wrong value at the prompt": (block("pycon", ">>> 'a'.upper()\n'a'"), "output"),
+    "another exception than the page shows": (
+        block("pycon", ">>> y\nTraceback (most recent call last):\n  ...\nKeyError: 'y'"),
+        "exit",
+    ),
+    "a traceback with status 0": (
+        block("python", "import threading\nthreading.Thread(target=lambda: 1 / 0).start()"),
+        "traceback",
+    ),
+    "a job that dies": (sh("python -c 'import time; time.sleep(1.5); exit(2)' &", "sleep 2"), "server"),
+    "an address that is not found": (
+        sh("python -m http.server 8110") + "Open http://localhost:8110/docs in your browser.\n",
+        "request",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", PASSING)
+def test_a_page_that_works_for_a_reader_passes(follow, name):
+    broke, walk = follow(PASSING[name])
+    assert broke is None
+    assert walk.attempt.passed
+
+
+@pytest.mark.parametrize("name", BREAKING)
+def test_a_failure_is_not_hidden(follow, name):
+    text, fault = BREAKING[name]
+    broke, _ = follow(text)
+    assert broke and broke.fault == fault
+
+
+def test_a_hung_step_times_out_and_its_processes_die(follow):
+    broke, walk = follow(sh("sh -c 'sleep 4242 & sleep 4242'"), step_timeout=1)
+    assert broke.fault == "timeout"
+    assert "4242" not in walk.container.run(["bash", "-c", "cat /proc/[0-9]*/cmdline"]).output
+
+
+def test_output_of_any_size_and_encoding_keeps_its_head_and_tail(follow):
+    _, walk = follow(sh("echo head; head -c 3000000 /dev/urandom; printf '\\ntail'"))
+    output = walk.results[-1].output
+    assert output.startswith("head") and output.endswith("tail")
+    assert len(output) < 50_000
+
+
+def test_a_secret_replaces_the_dummy_and_is_masked(follow):
+    page = sh("export ACME_API_KEY='sk-...'", 'echo "$ACME_API_KEY"', "test ${#ACME_API_KEY} = 11")
+    broke, walk = follow(page, secrets=(Secret(name="ACME_API_KEY", value="it's $ecret"),))
+    assert broke is None
+    assert walk.results[1].output == "***\n"

@@ -71,6 +71,7 @@ def _may_be_file(block: Block, kind: Kind) -> bool:
         return not kind.endswith("_session")
     only_variables = all(re.match(r"\s*(#|$|(export )?\w+=)", line) for line in block.text.split("\n"))
     saved = says("create_file", block.lead) and ".sh" in block.lead and ".sh" not in block.text
+    saved |= says("into_file", last_sentence(block.lead)) and not block.language
     captioned = naming.is_file(block.caption) and not block.text.startswith("$")
     return block.origin != "inline" and (only_variables or saved or captioned or block.text.startswith("#!"))
 

@@ -38,7 +38,7 @@ def add(draft: Draft, block: Block) -> None:
         _mixed(draft, block)
     if block.output and len(draft.steps) > count:
         # A saved output is one run's record, with its data and its timings, and no promise.
-        draft.show(block.output, "")
+        draft.show(block.output, block)
         draft.change(-1, hedged=True, fails=block.output.startswith("Traceback"))
 
 

@@ -24,6 +24,8 @@ def add_script(draft: Draft, block: Block, language: str, typed: Typed | None = 
         reason = _after_server(draft, snippet, language) or excerpts.only_for_reading(
             draft, block, typed.text, snippet, language
         )
+    if not reason and not sure and draft.excerpts > 1 and not snippet.imports and not says("imperative", block.lead):
+        reason = "a fragment among excerpts"
     if reason:
         _skip(draft, block, typed, snippet, reason)
         return
@@ -51,6 +53,8 @@ def add_script(draft: Draft, block: Block, language: str, typed: Typed | None = 
 
 def add_session(draft: Draft, block: Block, language: str, text: str) -> None:
     for typed in sessions.split(text, language):
+        if re.fullmatch(r"(exit|quit)\(\)|\.exit", typed.text):
+            continue
         snippet = snippets.read(typed.text, language)
         unnamed.name_by_import(draft, typed.text)
         sure = bool(block.role) or shows_failure(typed.output)

@@ -15,6 +15,7 @@ PROMPT = re.compile(
 )
 # These also start comments, quotations and output, so they are prompts only where a program follows.
 WEAK_PROMPT = re.compile(r"\s{0,8}(?:\([\w .-]{1,40}\) ?)?(\$>|>|%|bash:|shell>|#|\$(?=[a-z]))\s*(?=\S)")
+SHOWN_IN_COMMENT = re.compile(r"# ?(?:=?>|->|[Oo]utput:) (.*)")
 TOKEN = re.compile(
     r"""\\.|\\$|<<<|<<(-?)\s*\\?(["']?)([A-Za-z_][\w.-]*)\2|\$\(\(|\)\)|&&|\|\||[;|&(){}"'`]|(?<!\S)#|[^\s\\;|&(){}"'`<]+"""
 )
@@ -98,6 +99,8 @@ def is_known(line: str, known: Collection[str] = ()) -> bool:
     if re.match(r"\s*\S+\s+([-+*/]?=\s|(is|are|was|has)\s|version \d|> [A-Z][a-z]+ )", line) or name.endswith(":"):
         return False
     common = name in words("known") or name in words("other_system") or name in known
+    # A capital that an editor added is the page's mistake.
+    common |= name.lower() in words("known") and bool(re.match(r"\s*\S+ (--?[a-z]|install )", line))
     return (common and line.strip() != ".") or bool(re.match(r"(\./|~/|\.?venv/)[\w./-]+$|(python|pip)3\.\d+$", name))
 
 
@@ -133,15 +136,17 @@ def split(text: str, known: Collection[str] = ()) -> list[Typed]:
     while at < len(lines):
         line = lines[at]
         start = _start(line, prompt, found[-1] if found else None, known)
-        if start is None or line[start:].startswith("#") or not line[start:].strip():
+        if found and not comment and (shown := SHOWN_IN_COMMENT.match(line)):
+            found[-1].shown.append(shown[1])
+        elif start is None or line[start:].startswith("#") or not line[start:].strip():
             if re.match(r"\s*(#|// )", line[start or 0 :]) and _is_comment(lines, at, prompt):
                 comment = f"{comment} {line[start or 0 :].lstrip(' #/')}".strip()[-500:]
             elif found and start is None:
                 found[-1].shown.append(line)
-            at += 1
-            continue
-        found.append(_command(lines, at, start, prompt))
-        found[-1].comment, comment, at = comment, "", found[-1].last + 1
+        else:
+            found.append(_command(lines, at, start, prompt))
+            found[-1].comment, comment, at = comment, "", found[-1].last
+        at += 1
     return found
 
 

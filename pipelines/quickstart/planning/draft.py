@@ -10,7 +10,7 @@ from pipelines.pages import limits
 from pipelines.pages.document import Block
 from pipelines.quickstart.planning import placeholders
 from pipelines.quickstart.planning.console import Typed
-from pipelines.quickstart.planning.knowledge import says, shows_failure, table
+from pipelines.quickstart.planning.knowledge import says, sentences, shows_failure, table
 
 GUESS = 0.6
 
@@ -78,17 +78,18 @@ class Draft:
             self.server = len(self.steps) - 1
         self.before, self.just_ran = None, True
         if typed.output:
-            self.show(typed.output, f"{block.lead} {block.after[:200]}")
+            self.show(typed.output, block)
 
     def change(self, index: int, **fields: Any) -> None:
         self.steps[index] = self.steps[index].model_copy(update=fields)
 
-    def show(self, output: str, prose: str) -> None:
+    def show(self, output: str, block: Block) -> None:
         """The page shows this as the output of the last step."""
         step = self.steps[-1]
         fails = step.fails or (step.kind != "server" and shows_failure(output))
         self.shown_ids.update(re.findall(r"(?<![a-z\d])[\da-f]{7,}(?![a-z\d])", output))
-        self.change(-1, expect=output, hedged=says("hedge", prose), fails=fails)
+        hedged = says("hedge", " ".join(sentences(block.lead)[-2:])) or says("hedge_after", sentences(block.after)[0])
+        self.change(-1, expect=output, hedged=hedged, fails=fails)
 
     def skip(self, block: Block, reason: str, typed: Typed | None = None, **fields: Any) -> None:
         text, line = (typed.text, block.line_at(typed.first)) if typed else (block.text, block.line)

@@ -12,6 +12,7 @@ from pipelines.quickstart.planning.installs import install_in
 from pipelines.quickstart.planning.knowledge import last_sentence, matches, says, shows_failure, words
 
 RUN_ID = re.compile(r"(?<![a-qs-z\d])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{3,}(?![a-z\d])")
+OWN_MODULE = re.compile(r"(my_?(?:app|project|module|package))[.:](?!py\b|js\b)\w")
 WRITES = re.compile(r"-[oO]$|--(out|dest|to|save|log|report|target)|(init|new|create|start|export|dump|generate|save)")
 
 
@@ -42,6 +43,9 @@ def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
     if absent := sorted((files & draft.absent) - draft.mentioned):
         draft.absent |= files
         return f"an example that needs {absent[0]}, which the page does not make"
+    for name in sorted(arguments):
+        if (own := OWN_MODULE.match(name)) and not draft.scaffolded and not draft.has_module(own[1]):
+            return f"names {own[1]}, which stands for the reader's own code"
     for token in RUN_ID.findall(typed.text):
         if token not in draft.mentioned and any(each.startswith(token) for each in draft.shown_ids):
             return f"uses the id {token} from the author's own run"
@@ -70,7 +74,7 @@ def doubt(draft: Draft, block: Block, typed: Typed) -> str | None:
     around = f"{block.lead} {block.after[:200]}"
     if says("replace_value", around) and any(f"`{word}`" in around for word in re.findall(r"[\w.-]+", typed.text)[1:]):
         return "the page says to replace a value in it"
-    unmarked = not block.language and not console.has_prompts(block.text)
+    unmarked = not block.language and not says("run_block", lead.strip()) and not console.has_prompts(block.text)
     if unmarked and not any(console.is_known(line, draft.known) for line in block.text.split("\n")[:50]):
         return "an unlabelled block that reads like a command"
     return None

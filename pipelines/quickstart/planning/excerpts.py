@@ -43,11 +43,14 @@ def _looks_like_a_slip(draft: Draft, block: Block, snippet: Snippet, unknown: fr
     """A forgotten import or a typo stays in the plan, since the reader meets it too."""
     if unknown & draft.absent:
         return False
-    if _are_plain_slips(draft, snippet, unknown) or (snippet.imports and not unknown & snippet.free_now):
+    near = not draft.has_run_code or draft.blocks[-1].headings == block.headings
+    if ((near or snippet.imports) and _are_plain_slips(draft, snippet, unknown)) or (
+        snippet.imports and not unknown & snippet.free_now
+    ):
         return True
     if snippet.imports:
         return not draft.has_run_code or (not draft.excerpts and all(name[0].isupper() for name in unknown))
-    goes_on = draft.has_run_code and draft.blocks[-1].headings == block.headings and snippet.free > unknown
+    goes_on = draft.has_run_code and near and snippet.free > unknown
     return goes_on and not draft.excerpts and not snippet.only_defines
 
 

@@ -8,6 +8,7 @@ from pipelines.pages.document import Block
 from pipelines.quickstart.planning import naming, snippets
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.draft import GUESS, Draft
+from pipelines.quickstart.planning.installs import install_in
 from pipelines.quickstart.planning.knowledge import last_sentence, says, shows_failure
 from pipelines.quickstart.planning.naming import Name
 
@@ -22,7 +23,9 @@ def add(draft: Draft, block: Block, language: str) -> bool:
     if not name:
         return False
     path = _known_path(draft, name.path.removeprefix("./"))
-    if _only_shown(draft, block, name):
+    if posixpath.basename(path).lower().startswith("readme") and not says("create_file", name.said):
+        draft.skip(block, "text for the reader's own README")
+    elif _only_shown(draft, block, name):
         draft.skip(block, f"shows what {path} holds")
     elif any(skip in block.text for skip in draft.options.skip):
         draft.skip(block, "the settings skip it")
@@ -36,7 +39,8 @@ def add(draft: Draft, block: Block, language: str) -> bool:
 def _only_shown(draft: Draft, block: Block, name: Name) -> bool:
     """The page shows what a command put in the file."""
     said = last_sentence(block.lead)
-    if block.role or not draft.steps or says("create_file", said):
+    could_be_made = draft.scaffolded or posixpath.basename(name.path) in draft.mentioned or says("shows_file", said)
+    if block.role or not draft.steps or not could_be_made or says("create_file", said):
         return False
     shown = says("generated", said) and not says("imperative", name.said) and name.source == "the prose"
     return shown or (says("shows_file", said) and not says("imperative", re.sub(r"(?i)\bopen\b", "", said)))
@@ -58,7 +62,8 @@ def _same_file(draft: Draft, block: Block, language: str) -> Name | None:
     lead, orders = block.lead, says("imperative", block.lead)
     if (orders and says("same_file", lead) and not says("create_file", lead)) or language == "diff":
         return Name(last, "the file before it", lead)
-    if language not in CODE:
+    # Past the first run, a page shows what else could go in the file.
+    if language not in CODE or (draft.server is not None and not says("imperative", last_sentence(lead))):
         return None
     snippet, held = snippets.read(block.text, language), snippets.read(draft.files[last], language)
     unknown = {name for name in snippet.free if (language, name) not in draft.names}
@@ -80,7 +85,11 @@ def _write(draft: Draft, block: Block, name: Name, language: str) -> None:
     held = draft.files.get(name.path)
     creates = says("create_file", name.said) and held is None
     write, other = _how(block, name, language, held, creates)
-    exists = held is None and not creates and (says("edit_file", name.said) or write != "replace")
+    changes = says("edit_file", name.said) or (write != "replace" and says("add_to_file", name.said))
+    could_be_made = any(step.kind == "shell" and not install_in(step.text) for step in draft.steps[:50])
+    exists = held is None and not creates and changes and could_be_made
+    if held is None and not draft.scaffolded and posixpath.basename(name.path) not in draft.mentioned:
+        other = None
     blank = draft.blank_in(block.text, shell=False)
     draft.add(
         block,
@@ -123,7 +132,7 @@ def _how(block: Block, name: Name, language: str, held: str | None, creates: boo
         )
     if name.path.endswith(SETTINGS):
         return "merge", None
-    return ("append", "replace") if adds and held is not None else ("replace", None)
+    return ("append", "replace") if adds else ("replace", None)
 
 
 def add_listing(draft: Draft, block: Block, typed: Typed) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from pipelines.pages.document import Block, Item, Prose
-from pipelines.quickstart.planning import alternatives, console, installs, sections
+from pipelines.quickstart.planning import alternatives, console, installs, naming, sections
 from pipelines.quickstart.planning.knowledge import says, sentences
 
 SPAN = re.compile(r"`(?:\$ )?([^`]{2,300})`")
@@ -19,8 +19,10 @@ def with_inline_commands(items: Sequence[Item], known: Collection[str]) -> list[
         for name in install.packages
     }
     found: list[Item] = []
+    waiting: list[Block] = []
     for item in items:
-        found.append(item)
+        found += [item, *waiting]
+        waiting = []
         if not isinstance(item, Prose) or "`" not in item.text:
             continue
         for command, sentence in _orders(item, known):
@@ -30,8 +32,9 @@ def with_inline_commands(items: Sequence[Item], known: Collection[str]) -> list[
                 above = item.source[: max(item.source.find(command), 0)].count("\n")
                 block = Block(text=command, file=item.file, line=item.line + above, language="sh", origin="inline")
                 block.before, block.headings, block.scopes = (sentence,), item.headings, item.scopes
-                found.append(block)
-    return found
+                # "Save this as a.py and run `python a.py`:" comes before the file that it speaks of.
+                (waiting if item.text.endswith(":") and naming.files_in(command) else found).append(block)
+    return found + waiting
 
 
 def _orders(prose: Prose, known: Collection[str]) -> Iterator[tuple[str, str]]:
@@ -57,7 +60,7 @@ def _orders(prose: Prose, known: Collection[str]) -> Iterator[tuple[str, str]]:
 def _is_order(sentence: str, span: re.Match[str], installing: bool) -> bool:
     lead, rest = sentence[: span.start()], sentence[span.end() :]
     if says("not_an_order", re.sub(r"`[^`]*`|\([^()]*\)", "", lead)) or re.match(
-        r",? (if|when|unless|for (more|a list|help|details))\b", rest
+        r",? (if|when|unless|in CI|for (more|a list|help|details))\b", rest
     ):
         return False
     install = installs.install_in(span[1])

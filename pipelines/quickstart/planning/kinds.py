@@ -57,6 +57,8 @@ def _unlabelled(block: Block, shell: bool, known: Collection[str]) -> Kind:
         return "shell" if heredoc else "python" if guess == "python" else "javascript"
     if re.match(r"(?i)\s*(select|insert|create|update) .*;", lines[0]):
         return "data"
+    if shell and not announced and any(console.is_known(line) for line in lines[:50]):
+        return "shell"
     if announced or version:
         return "output"
     commands = console.split(block.text, known)

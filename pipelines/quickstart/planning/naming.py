@@ -12,7 +12,7 @@ PATH = re.compile(
     r"\.?[\w\[][\w.\[\]+-]{0,80})(?![\w/(*<>{}\\-])"
 )
 FIRST_LINE = re.compile(
-    r"(?i)\s*(?:#|//|--|;|/\*|<!--|\{#)\s*(?:(?:contents? of|file(?: ?name)?|in(?:side)?|save (?:this |it )?(?:as|in|to)|path|title):?\s+)?"
+    r"(?i)\s*(?:#|//|--|;|/\*|<!--|\{#)[\s-]*(?:(?:contents? of|file(?: ?name)?|in(?:side)?|save (?:this |it )?(?:as|in|to)|path|title):?\s+)?"
     r"(?:the |a |your )?(?:file )?[`'\"]?(\S+?)[`'\"]?(?: file)?:?\s*(?:\*/|-->|#\}|\(.*\))?\s*$"
 )
 FOLDER = re.compile(r"\b(?:in|inside|under|within) (?:the|a|your|a new) `([\w./-]+?)/?` (?:sub)?(?:directory|folder)")
@@ -45,6 +45,8 @@ def files_in(text: str) -> list[str]:
 def fits(path: str, language: str) -> bool:
     suffix = posixpath.basename(path).rpartition(".")[2]
     suffixes = table("programs")["suffixes_of"].get(language)
+    if language in ("diff", "patch"):
+        return True
     if suffixes:
         return suffix in suffixes.split() or (
             suffix not in words("suffixes") and language not in ("python", "javascript", "shell")
@@ -80,7 +82,7 @@ def _in_prose(block: Block, language: str) -> Name | None:
             label = not distance and len(sentence.split()) <= 4 and at == len(parts) - 1
             near = not distance and says("write_file", " ".join(parts[at:]))
             if label or near or (says("imperative", sentence) and len(said) < FARTHEST):
-                return Name(_in_folder(_likeliest(named, sentence), sentence), "the prose", said)
+                return Name(_in_folder(_likeliest(named, sentence), paragraph), "the prose", said)
     for sentence in sentences(block.after)[:2]:
         named = _targets(sentence, language)
         if named and says("save_previous", sentence) and not sentence.endswith(":"):
@@ -101,8 +103,10 @@ def _likeliest(named: list[str], sentence: str) -> str:
     return called[1] if called and called[1] in named else named[0]
 
 
-def _in_folder(path: str, sentence: str) -> str:
-    folder = FOLDER.search(sentence)
+def _in_folder(path: str, paragraph: str) -> str:
+    folder = FOLDER.search(paragraph) or re.search(
+        r"""[`"]([\w./-]+)/[`"].{0,30}\b[Ii]n (?:that|this) (?:dir|folder)""", paragraph
+    )
     return f"{folder[1]}/{path}" if folder and "/" not in path else path
 
 

@@ -5,7 +5,7 @@ import re
 from pipelines.pages.document import Block
 from pipelines.quickstart.planning import answers, servers
 from pipelines.quickstart.planning.draft import Draft
-from pipelines.quickstart.planning.knowledge import last_sentence, says, sentences, words
+from pipelines.quickstart.planning.knowledge import last_sentence, says
 
 PRINTS = re.compile(r"\s*(print|pprint|console\.log)\b")
 MARKED = re.compile(r"(?i)\s?(?:=?>|->|→|(?:outputs?|prints?|result):) ?(.*)")
@@ -23,9 +23,13 @@ def add(draft: Draft, block: Block) -> None:
         draft.skip(block, "the output of another command")
         return
     draft.skip(block, f"the output of line {step.line}")
-    draft.show(block.text, f"{block.lead} {sentences(block.after)[0]}")
-    labelled = block.before or block.language in words("output_languages") or block.caption or block.role
-    if says("about_files", lead) or not labelled or draft.blocks[-1].headings != block.headings:
+    draft.show(block.text, block)
+    labelled = block.before or block.language or block.caption or block.role
+    if (
+        (says("about_files", lead) and not step.text.startswith("cat "))
+        or not labelled
+        or draft.blocks[-1].headings != block.headings
+    ):
         draft.change(-1, hedged=True)
     if says("failure", lead) and step.kind != "server":
         draft.change(-1, fails=True)

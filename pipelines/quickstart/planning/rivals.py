@@ -10,6 +10,7 @@ from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.installs import Install, install_in
 from pipelines.quickstart.planning.knowledge import last_sentence, matches, says, words
 
+PRE_RELEASE = re.compile(r" --pre\b|@(next|beta|canary)\b")
 OTHER_WAY = re.compile(
     r"(git clone|docker (pull|run|build)|podman (pull|run))\b|.*setup\.py (install|develop)"
     r"|(curl|wget) .*\| *(sudo )?(ba|z)?sh"
@@ -36,7 +37,7 @@ def find(blocks: Sequence[Block]) -> dict[tuple[Block, int], tuple[str, Block]]:
     released = [way for way in ways if way.install.packages and not way.install.from_source]
     found: dict[tuple[Block, int], tuple[str, Block]] = {}
     chosen: dict[str, _Way] = {}
-    for way in sorted(released, key=lambda way: way.install.rank):
+    for way in sorted(released, key=lambda way: (way.install.rank, bool(PRE_RELEASE.search(way.typed.text)))):
         best = _same_package(way, chosen)
         if best and _competes(way, best, chosen):
             found |= {(way.block, each.first): best.followed for each in _companions(way, best, typed[way.block])}

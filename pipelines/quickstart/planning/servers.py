@@ -6,7 +6,7 @@ from pipelines.pages import shell_syntax
 from pipelines.pages.document import Block
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.draft import Draft
-from pipelines.quickstart.planning.knowledge import matches, says, sentences, without
+from pipelines.quickstart.planning.knowledge import last_sentence, matches, says, sentences, without
 
 ADDRESS = re.compile(r"(?:http://|(?<![\w/.@:]))(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\d{2,5}(?:/[^\s`'\")\]]*)?")
 SCRIPT = re.compile(r"(?:python[\d.]*|node|tsx|bun|bash|sh)? ?(?:-u )?(?:\./)?([\w./-]+\.\w+)")
@@ -62,7 +62,8 @@ def follow(draft: Draft, paragraph: str) -> None:
         opens = ADDRESS.search(sentence) and says("open_address", sentence)
         elsewhere = says("other_terminal", sentence)
         if elsewhere or says("interrupt", sentence) or (opens and draft.server is None):
-            if draft.server is None or not elsewhere:
+            lead = last_sentence(draft.blocks[-1].lead) if draft.blocks else ""
+            if not says("finishes", lead) and (draft.server is None or not opens):
                 last_step_serves(draft)
             if elsewhere and draft.before == "stop_server":
                 draft.before = None

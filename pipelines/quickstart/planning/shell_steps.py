@@ -21,6 +21,8 @@ from pipelines.quickstart.planning.knowledge import last_sentence, matches, says
 
 # Later steps are likely to lean on what such a command does.
 PREPARES = re.compile(r"(export|cd|source|git clone)\b|.*\b(install|init|new|create)\b")
+# The docs site fills in the current version here, which is also what no version installs.
+TEMPLATE_VERSION = re.compile(r"(?:@|==)v?(?:%[A-Z_]+%|\{\{[^{}]{1,60}\}\}|\|\w+\|)")
 
 
 def add(draft: Draft, block: Block) -> None:
@@ -37,6 +39,8 @@ def add(draft: Draft, block: Block) -> None:
 
 
 def add_command(draft: Draft, block: Block, typed: Typed, last: bool = True) -> None:
+    if "install" in typed.text or " add " in typed.text:
+        typed.text = TEMPLATE_VERSION.sub("", typed.text)
     if not block.role and (reason := _not_typed(draft, block, typed)):
         draft.skip(block, reason, typed)
         return

@@ -2,17 +2,20 @@
 
 from pathlib import Path
 
+from models.audit import Audit
 from models.errors import BadInput
-from models.receipt import Job
+from models.receipt import Job, Stamp
 from models.run import RunState
 from pipelines import evidence
 
-NOT_VERIFIED = "Not verified"
+NOT_VERIFIED: Stamp = "Not verified"
 
 
 def billed(folder: Path) -> Job:
     if (folder / "state.json").exists():
         return _run(evidence.load(folder / "state.json", RunState))
+    if (folder / "audit.json").exists():
+        return _audit(evidence.load(folder / "audit.json", Audit))
     raise BadInput(f"{folder} holds no finished run or audit, so it has no receipt.")
 
 
@@ -35,7 +38,21 @@ def _run(state: RunState) -> Job:
     )
 
 
-def _stamp(state: RunState) -> tuple[str, str]:
+def _audit(audit: Audit) -> Job:
+    return Job(
+        id=audit.id,
+        kind="audit",
+        subject=audit.repo,
+        at=audit.started_at,
+        calls=audit.costs,
+        cap_usd=audit.cap_usd,
+        verified=False,
+        stamp=NOT_VERIFIED,
+        why=f"An audit reads history up to commit {audit.commit[:7]} and runs nothing, so there is no proof to stamp.",
+    )
+
+
+def _stamp(state: RunState) -> tuple[Stamp, str]:
     if state.status == "verified":
         if not (state.proof and state.proof.passed):
             return NOT_VERIFIED, "The run is marked verified, but its record holds no passing proof."

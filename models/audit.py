@@ -138,6 +138,9 @@ class Release(Record):
     notes: tuple[Note, ...]
     highlights: tuple[Note, ...]
 
+    def grouped(self, titles: dict[str, str]) -> list[tuple[str, list[Note]]]:
+        return [(title, [note for note in self.notes if note.kind == kind]) for kind, title in titles.items()]
+
 
 class Share(Record):
     name: str
@@ -175,6 +178,7 @@ class Audit(Stored):
     started_at: datetime
     seconds: float = 0
     commits: int
+    code_files: int = 0
     pages: tuple[Page, ...] = ()
     """Oldest first."""
     skipped: tuple[SkippedPage, ...] = ()
@@ -202,15 +206,29 @@ class Audit(Stored):
             | {finding_key("decision", found.decision, found.path): found.accepted for found in self.decisions}
         )
 
+    def caused_by(self, cause: Cause) -> list[tuple[str, Evidence]]:
+        """The stale names that one commit left behind, each with its page."""
+        pages = (page for page in self.pages if page.path in cause.pages)
+        return [(page.path, found) for page in pages for found in page.evidence if found.commit == cause.commit]
+
+    def new_findings(self) -> list[str]:
+        return [key for key, accepted in self.findings().items() if not accepted]
+
+    @property
+    def check_status(self) -> int:
+        """The exit status of `--check`. With no page or no code to read, there is no verdict."""
+        return 1 if self.new_findings() else 0 if self.pages and self.code_files else 3
+
+    def without_team(self) -> "Audit":
+        """With no team map and no owners, since those come from it."""
+        tasks = tuple(task.model_copy(update={"owner": None, "owner_reason": None}) for task in self.tasks)
+        return self.model_copy(update={"team": None, "tasks": tasks})
+
 
 class AuditCosts(Stored):
     """`costs.json`, saved around each paid call, so that what a killed audit spent is still counted."""
 
     costs: tuple[Cost, ...]
-
-
-class Baseline(Stored):
-    accepted: tuple[str, ...]
 
 
 def finding_key(*parts: str) -> str:

@@ -81,6 +81,7 @@ class _Auditor:
             docs_commit=self.written.commit if apart else None,
             started_at=started,
             commits=len(self.product.commits),
+            code_files=len(self.product.files("code")),
             pages=tuple(pages),
             skipped=tuple(SkippedPage(path=path, reason=reason) for path, reason in sorted(self.docs.skipped.items())),
             causes=tuple(_causes(pages)),

@@ -102,12 +102,10 @@ def _front(page: str) -> bool:
 
 def _stale(audit: Audit) -> Iterator[Draft]:
     """A task for each cause."""
-    causes = defaultdict(list)
-    for page in audit.pages:
-        for found in page.evidence if page.state == "stale" else ():
-            if not found.accepted:
-                causes[found.commit].append((page.path, found))
-    for commit, listed in causes.items():
+    for cause in audit.causes:
+        commit, listed = cause.commit, [(page, found) for page, found in audit.caused_by(cause) if not found.accepted]
+        if not listed:
+            continue
         pages, first = sorted({page for page, _ in listed}), listed[0][1]
         names = sorted({found.name for _, found in listed})
         places = [f"{page}:{line}" for page, found in listed for line in found.lines]

@@ -1,0 +1,49 @@
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Option
+
+from firstrun import output
+
+
+def command(
+    repo: Annotated[str, typer.Argument(help="owner/name on GitHub, a git URL, or a local repository.")] = ".",
+    at: Annotated[str | None, Option(metavar="REVISION", help="See only this commit's history.")] = None,
+    since: Annotated[str | None, Option(metavar="REVISION", help="Report only what later commits caused.")] = None,
+    docs_repo: Annotated[str | None, Option(metavar="REPO", help="Where the docs live, if apart.")] = None,
+    exclude: Annotated[list[str] | None, Option(metavar="PATTERN", help="Leave out paths, as in .gitignore.")] = None,
+    baseline: Annotated[Path | None, Option(help="Accept the findings in this file.")] = None,
+    write_baseline: Annotated[Path | None, Option(help="Write every finding to this file.")] = None,
+    check: Annotated[bool, Option("--check", help="Exit 1 on a finding that is not accepted.")] = False,
+    no_team: Annotated[bool, Option("--no-team", help="Leave out the team map and the owners.")] = False,
+    max_cost: Annotated[str | None, Option(metavar="USD", help="The most to spend on Jev.")] = None,
+    as_json: output.JsonFlag = False,
+) -> int:
+    """Find the pages that the code has left behind, what has no docs, what to do next and who knows it best."""
+    from firstrun import audit_view, settings
+    from flows.audit import run_audit
+    from models.audit import AuditOptions
+    from models.money import amount
+    from pipelines.audit import baseline as baselines
+
+    options = AuditOptions(
+        at=at,
+        since=since,
+        docs_repo=docs_repo,
+        exclude=tuple(exclude or ()),
+        accepted=baselines.read(baseline) if baseline else frozenset(),
+        team=not no_team,
+        cap_usd=amount(max_cost, "--max-cost") if max_cost else None,
+    )
+    audit, folder = run_audit(
+        settings.context(), repo, options, lambda text: print(output.printable(text), file=sys.stderr)
+    )
+    if write_baseline:
+        baselines.write(write_baseline, audit)
+    if as_json:
+        output.print_json(audit.model_dump(mode="json") | {"folder": folder, "new_findings": audit.new_findings()})
+    else:
+        audit_view.show(audit, folder, check)
+    return audit.check_status if check else 0

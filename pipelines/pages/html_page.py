@@ -66,7 +66,9 @@ def read(builder: Builder, path: str, text: str, *, line: int = 1) -> None:
     reader = _Reader(builder, path, line)
     # The standard parser gives up on a marked section that it does not know.
     reader.feed(re.sub(r"\r\n?", "\n", text).replace("<![", "<!-["))
-    reader.close()
+    # Closing the parser on a tag that never ends takes time by the square of its length.
+    if not reader.rawdata.startswith("<"):
+        reader.close()
     while reader.open[1:]:
         reader.pop()
     reader.end_paragraph()

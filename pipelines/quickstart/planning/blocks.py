@@ -19,6 +19,7 @@ from pipelines.quickstart.planning.kinds import Kind, kind_of
 from pipelines.quickstart.planning.knowledge import last_sentence, says, words
 
 ROLES: dict[str, Kind] = {"output": "output", "shell": "shell", "python": "python", "javascript": "javascript"}
+EXTRA = "an optional extra"
 ALTERNATIVE = "an alternative to what stands before it"
 
 
@@ -85,8 +86,9 @@ def _passed_over(draft: Draft, block: Block, kind: Kind) -> str | None:
         return "for another system"
     if says("remedy", lead) or (install and draft.installed and says("upgrade", lead)):
         return "for a case that a first run does not meet"
-    if install and install.extras and draft.installed.issuperset(install.packages) and says("optional", lead):
-        return "an optional extra"
+    offered = says("optional", lead) or any(each.reason == EXTRA for each in draft.skipped[-1:] if len(lead) < 60)
+    if install and install.extras and draft.installed.issuperset(install.packages) and offered:
+        return EXTRA
     if says("forbidden", lead):
         return "shown as what not to do"
     if says("synopsis", lead) and re.search(r" [\[<]", first) and kind in ("shell", "data"):

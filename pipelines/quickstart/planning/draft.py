@@ -43,6 +43,8 @@ class Draft:
     installed: set[str] = field(default_factory=set)
     absent: set[str] = field(default_factory=set)
     """Files and names that only skipped examples have."""
+    missed: dict[str, str] = field(default_factory=dict)
+    """For a program, a subcommand that could not be run."""
     shown_ids: set[str] = field(default_factory=set)
     spoken: list[str] = field(default_factory=list)
     """Files that the page's prose names."""

@@ -13,6 +13,7 @@ from pipelines.quickstart.planning.knowledge import last_sentence, matches, says
 
 RUN_ID = re.compile(r"(?<![a-qs-z\d])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{3,}(?![a-z\d])")
 OWN_MODULE = re.compile(r"(my_?(?:app|project|module|package))[.:](?!py\b|js\b)\w")
+SUBCOMMAND = re.compile(r"([\w-]+) ([a-z][a-z-]+)(?: |$)")
 WRITES = re.compile(r"-[oO]$|--(out|dest|to|save|log|report|target)|(init|new|create|start|export|dump|generate|save)")
 
 
@@ -71,6 +72,8 @@ def doubt(draft: Draft, block: Block, typed: Typed) -> str | None:
     sample = unseen and _is_own(draft, typed.text) and placeholders.looks_like("sample_file", unseen[0])
     if sample or (unseen and says("example", lead)):
         return f"it may be an example, as the page never makes {unseen[0]}"
+    if (own := SUBCOMMAND.match(typed.text)) and draft.missed.get(own[1], own[2]) != own[2]:
+        return f"it may build on `{own[1]} {draft.missed[own[1]]}`, which holds a placeholder"
     around = f"{block.lead} {block.after[:200]}"
     if says("replace_value", around) and any(f"`{word}`" in around for word in re.findall(r"[\w.-]+", typed.text)[1:]):
         return "the page says to replace a value in it"

@@ -12,7 +12,7 @@ OPENED = re.compile(
     r"""\b(?:open|load\w*|read\w*|from_\w+|parse|imread)\(\s*["']([\w./~ -]+\.[a-z]\w{0,7})["']"""
     r"""(?!, *(?:mode=)?["'][wax])"""
 )
-OWN_MODULE = re.compile(r"(my|your|some)_?(app|project|module|package|lib|code)")
+OWN_MODULE = re.compile(r"(my|your|some)(_|app|project|module|package|lib|code)")
 STATEMENT = re.compile(r"(def \w+\(.*\):?|class \w+.*:|for .*|if .*)\n +\S|print\(|\w+ = ")
 
 
@@ -30,7 +30,9 @@ def only_for_reading(draft: Draft, block: Block, text: str, snippet: Snippet, la
     if snippet.elided or broken or text.startswith((" ", "\t")):
         return "an excerpt that is not whole code"
     for name in snippet.imports:
-        if (name.startswith(".") and not draft.files) or (OWN_MODULE.match(name) and not draft.has_module(name)):
+        if (name.startswith(".") and (name == "." or not draft.files)) or (
+            OWN_MODULE.match(name) and not draft.has_module(name)
+        ):
             return f"imports {name}, which stands for the reader's own code"
     if (unknown := missing(draft, snippet, language)) and not _looks_like_a_slip(draft, block, snippet, unknown):
         return f"an excerpt that uses {min(unknown)}, which the page does not define"

@@ -39,6 +39,8 @@ def add(draft: Draft, block: Block, language: str) -> bool:
 def _only_shown(draft: Draft, block: Block, name: Name) -> bool:
     """The page shows what a command put in the file."""
     said = last_sentence(block.lead)
+    if draft.steps and not block.role and name.source == "the prose" and says("tool_makes", said):
+        return not re.search(r"(?i)\b(we|you|I)\b", said)
     could_be_made = draft.scaffolded or posixpath.basename(name.path) in draft.mentioned or says("shows_file", said)
     if block.role or not draft.steps or not could_be_made or says("create_file", said):
         return False

@@ -31,7 +31,7 @@ def kind_of(block: Block, known: Collection[str] = ()) -> Kind:
 
 
 def _has_docstring(text: str) -> bool:
-    return bool(re.search(r"^\s*(def|class) ", text.partition(">>>")[0], re.MULTILINE))
+    return bool(re.search(r"^[ \t]{0,80}(def|class) ", text.partition(">>>")[0], re.MULTILINE))
 
 
 def _code(block: Block, python: bool) -> Kind:
@@ -45,7 +45,8 @@ def _code(block: Block, python: bool) -> Kind:
 def _unlabelled(block: Block, shell: bool, known: Collection[str]) -> Kind:
     lines = [line for line in block.text.split("\n") if line.strip() and not line.lstrip().startswith("#")]
     if not lines or (
-        re.search(r"^[\s│|]*[├└]─|^\s*[|`+]-- ", block.text, re.MULTILINE) and not console.is_known(lines[0])
+        re.search(r"^[ │|]{0,80}[├└]─|^[ \t]{0,80}[|`+]-- ", block.text, re.MULTILINE)
+        and not console.is_known(lines[0])
     ):
         return "data"
     announced = says("output", last_sentence(block.lead))

@@ -57,7 +57,7 @@ def find(text: str, shell: bool) -> Found:
     if shell:
         bare = QUOTED.sub("0", text)
         blanks += looks_like("command", bare)
-        blanks += [] if bare.partition(" ")[0] in words("known") else looks_like("capitals", bare)
+        blanks += [] if bare.partition(" ")[0] in words("take_any_word") else looks_like("capitals", bare)
     return Found(tuple(dict.fromkeys(needs)), tuple(filter(None, dummies)), tuple(dict.fromkeys(blanks)))
 
 

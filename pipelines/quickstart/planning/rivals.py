@@ -65,7 +65,9 @@ def _competes(way: _Way, best: _Way, chosen: dict[str, _Way]) -> bool:
         return way.install.registry != "system" or way.install.packages[0] in chosen.keys() - words("services")
     if not set(way.install.packages) <= set(chosen):
         return False
-    same_place = way.block.headings == best.block.headings or sections.is_install_section(way.block)
+    same_place = way.block.headings == best.block.headings or (
+        sections.is_install_section(way.block) and way.install.registry == "pypi"
+    )
     return same_place and not way.install.extras and way.typed.text != best.typed.text
 
 

@@ -10,6 +10,7 @@ from pipelines.pages.document import Document, Heading, Item
 from pipelines.quickstart.planning.knowledge import says
 
 LONG_README_BLOCKS = 8
+MOST_SECTIONS_BETWEEN = 3
 
 
 def slug(title: str) -> str:
@@ -78,9 +79,14 @@ def _beyond_quickstart(document: Document, aside: Collection[Heading]) -> dict[H
     """In a long README, the top sections other than installation and the first run."""
     levels = Counter(heading.level for heading in document.headings[1:])
     top = min((level for level, count in levels.items() if count > 1), default=0)
+    title = [
+        heading
+        for heading in document.headings[:1]
+        if not (heading.level == top and says("start_heading", heading.title))
+    ]
     tops: dict[Heading, set[Heading]] = {}
     for block in document.blocks:
-        head = next((each for each in block.headings if each.level >= top and each is not document.headings[0]), None)
+        head = next((each for each in block.headings if each.level >= top and each not in title), None)
         if head and head not in aside:
             tops.setdefault(head, set()).update(block.headings[block.headings.index(head) :])
     installs = [head for head in tops if says("install_heading", bare_title(head))]
@@ -89,6 +95,11 @@ def _beyond_quickstart(document: Document, aside: Collection[Heading]) -> dict[H
     rest = [head for head in tops if head not in installs]
     first = next((head for head in starts if head not in installs), None) or next(iter(uses or rest), None)
     followed = {*installs, *starts[:1], first, *(head for head in tops if says("needed_heading", bare_title(head)))}
+    if first and installs:
+        order = list(tops)
+        between = order[order.index(installs[0]) + 1 : order.index(first)]
+        leads_up = first not in starts and len(between) <= MOST_SECTIONS_BETWEEN
+        followed |= {head for head in between if leads_up or says("prepare_heading", bare_title(head))}
     sizes = Counter(heading for block in document.blocks for heading in block.headings)
     # A quickstart of a block or two mostly only installs, and the first use follows it.
     if first and (first not in starts or sizes[first] <= 2):

@@ -42,7 +42,7 @@ def split(text: str, language: str = "python") -> list[Typed]:
     for typed in found:
         typed.text = typed.text.rstrip()
         typed.shown = [line for line in typed.shown if not line.startswith("# ")]
-    return [typed for typed in found if re.search(r"^\s*[^#\s]", typed.text, re.MULTILINE)]
+    return [typed for typed in found if re.search(r"^[ \t]{0,80}[^#\s]", typed.text, re.MULTILINE)]
 
 
 def _is_open(code: str) -> bool:

@@ -45,6 +45,8 @@ def add_command(draft: Draft, block: Block, typed: Typed, last: bool = True) -> 
         draft.skip(block, reason, typed)
         return
     if blank := draft.blank_in(typed.text, shell=True):
+        if subcommand := examples.SUBCOMMAND.match(typed.text):
+            draft.missed.setdefault(subcommand[1], subcommand[2])
         draft.skip(block, blank, typed, relied_on=bool(PREPARES.match(typed.text)) and "placeholder" in blank)
         return
     unnamed.name_by_command(draft, typed.text)

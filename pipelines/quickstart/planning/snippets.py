@@ -16,7 +16,8 @@ FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 SET_UP = (ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
 LONGEST = 100_000
 ELISION = re.compile(
-    r"^\s*(#|//)?\s*(\.\.\.|…),?(\s.*)?$|^\s*(#|//).*\b(rest of|existing|as before|snip)\b", re.MULTILINE
+    r"^[ \t]{0,80}(#|//)? {0,4}(\.\.\.|…),?(\s.*)?$|^[ \t]{0,80}(#|//).*\b(rest of|existing|as before|snip)\b",
+    re.MULTILINE,
 )
 JS_TEXT = re.compile(r"""//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`""")
 
@@ -152,10 +153,10 @@ def _javascript(text: str) -> Snippet:
         bare,
     )
     defines = {name for groups in declared for name in re.findall(r"[\w$]+", " ".join(groups))}
-    defines |= set(re.findall(r"(?m)^\s*(?:async |static )*(\w+)\([^()]*\)\s*\{", bare))
+    defines |= set(re.findall(r"(?m)^[ \t]{0,80}(?:async |static )*(\w+)\([^()]*\)\s*\{", bare))
     used = set(re.findall(r"(?<![\w$./\\])([A-Za-z_$][\w$]*)(?=[.(),])", bare))
     free = frozenset(used - defines - words("javascript_globals"))
-    foreign = re.search(r"(^|[(=]|return)\s*<[A-Za-z>]|^\s*(export |module\.exports\b)", bare, re.MULTILINE)
+    foreign = re.search(r"(^|[(=]|return)\s*<[A-Za-z>]|^[ \t]{0,80}(export |module\.exports\b)", bare, re.MULTILINE)
     inert = bool(foreign or re.match(r"""\s*([\[{]|[\w']+:)""", re.sub(r"(?m)^''$", "", bare).replace("''", "text")))
     elided = bool(re.search(r"\.\.\.\s*([,)}\]]|$)|…", bare, re.MULTILINE))
     return Snippet(True, frozenset(defines), free, free, tuple(imports), inert=inert, elided=elided)
@@ -163,7 +164,9 @@ def _javascript(text: str) -> Snippet:
 
 def guess_language(text: str) -> str:
     """`python` or `javascript` for a block with no label that plainly is one, else nothing."""
-    if re.search(r"""^\s*((const|let|var) [\w{\[].* = |import .* from ["']|console\.log\()""", text, re.MULTILINE):
+    if re.search(
+        r"""^[ \t]{0,80}((const|let|var) [\w{\[].* = |import .* from ["']|console\.log\()""", text, re.MULTILINE
+    ):
         return "javascript"
     if re.search(
         r"^(from [\w.]+ import |import [\w.]+(, *[\w.]+)*( as \w+)?$|(async )?def \w+\(|class \w+.*:$)",
@@ -172,5 +175,7 @@ def guess_language(text: str) -> str:
     ):
         return "python"
     tree = python_tree(textwrap.dedent(text))
-    acts = tree and re.search(r"^\s*([\w.\[\]'\", ]+ = \S|[a-z_][\w.]*\(|with .*:$|for .*:$)", text, re.MULTILINE)
+    acts = tree and re.search(
+        r"^[ \t]{0,80}([\w.\[\]'\", ]{1,200} = \S|[a-z_][\w.]*\(|with .*:$|for .*:$)", text, re.MULTILINE
+    )
     return "python" if acts and not re.search(r"^\[[\w.:-]+\]$", text, re.MULTILINE) else ""

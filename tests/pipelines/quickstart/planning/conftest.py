@@ -13,7 +13,7 @@ def planned():
     """The runbook of a page that is given as indented text."""
 
     def run(text, name="page.md", section=None, package=None, **options):
-        text = textwrap.dedent(text).lstrip("\n")
+        text = textwrap.dedent(text).lstrip("\n") if text.startswith("\n ") else text
         page = Page(target=name, path=name, format=format_of(name, text), section=section)
         route = Route(pages=(page,), sources=(Source(path=name, text=text),), package=package)
         return plan(route, PlanOptions(**options))

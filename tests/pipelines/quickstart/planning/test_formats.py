@@ -172,3 +172,18 @@ def test_any_text_plans_the_same_way_twice(planned, text, name):
     runbook = planned(text, name)
     assert runbook == planned(text, name)
     assert all(1 <= step.line <= step.end_line for step in runbook.steps)
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "unit"),
+    [
+        ("a.md", "```\n", " "),
+        ("a.md", "```sh\nls", "\n "),
+        ("a.md", "Create `a.py`:\n```python\nx", "\n "),
+        ("a.md", "```\n$ ls\n", "\n "),
+        ("a.html", "<pre>ls</pre>", "<a "),
+    ],
+)
+def test_long_runs_of_one_character_do_not_hang_the_planner(planned, name, start, unit):
+    runbook = planned(start + unit * 40_000 + "x", name)
+    assert runbook.steps or runbook.skipped

@@ -122,3 +122,18 @@ def test_what_the_prose_requires_is_listed(planned):
 def test_too_many_steps_are_refused(planned):
     with pytest.raises(OverLimit, match="2,000 steps"):
         planned(sh("true\n" * 2001))
+
+
+def test_a_readme_keeps_the_sections_that_lead_from_installation_to_usage(planned):
+    page = f"# Acme\n## Install\n{sh('pip install acme')}## Connect\n{sh('acme connect')}## Usage\n{sh('acme go')}"
+    runbook = planned(f"{page}## Plugins\n{sh(*['acme plug'] * 8)}", "README.md")
+    assert texts(runbook) == ["pip install acme", "acme connect", "acme go"]
+
+
+def test_a_version_that_the_docs_site_fills_in_is_the_current_one(planned):
+    assert texts(planned(sh("npm install acme@%ACME_VERSION%"))) == ["npm install acme"]
+
+
+def test_a_sentence_that_leads_to_a_file_runs_it_afterwards(planned):
+    page = "Save the following as `a.js` and run it with `node a.js`:\n\n```js\nconsole.log(1)\n```"
+    assert [step.kind for step in planned(page).steps] == ["file", "shell"]

@@ -34,7 +34,7 @@ def connected(context: Context, port: int = 0, *, quiet: bool = True) -> Iterato
     chosen = {name: value for name, value in settings.variables().items() if name.startswith("PREFECT_")}
     os.environ.update(DEFAULTS | (QUIET if quiet else {}) | {"PREFECT_HOME": str(folder)} | chosen)
     with ExitStack() as stack:
-        url = context.prefect_api_url or stack.enter_context(_own_server(context, folder, port))
+        url = context.prefect_api_url or stack.enter_context(own_server(context, port))
         os.environ["PREFECT_API_URL"] = url = url.rstrip("/")
         # Prefect reads the working folder's .env too, and only as UTF-8.
         with chdir(folder):
@@ -59,8 +59,10 @@ class _Printer(logging.Handler):
 
 
 @contextmanager
-def _own_server(context: Context, folder: Path, port: int) -> Iterator[str]:
+def own_server(context: Context, port: int = 0) -> Iterator[str]:
     """Every command of a home shares one server, and holds it up with a lock."""
+    folder = context.home / "prefect"
+    folder.mkdir(parents=True, exist_ok=True)
     with (folder / USERS).open("a") as users:
         fcntl.flock(users, fcntl.LOCK_SH)
         with (folder / STARTING).open("a") as starting:
@@ -90,6 +92,7 @@ def _start(context: Context, folder: Path, port: int) -> None:
     (folder / ADDRESS).unlink(missing_ok=True)
     log = folder / "server.log"
     environ = context.environ | {name: value for name, value in os.environ.items() if name.startswith("PREFECT_")}
+    environ["PREFECT_HOME"] = str(folder)
     environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "WARNING"
     environ["PREFECT_SERVER_UI_STATIC_DIRECTORY"] = str(context.cache / "prefect-ui")
     command = [sys.executable, "-P", "-m", "firstrun.prefect_server", str(folder), str(port)]

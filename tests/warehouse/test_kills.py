@@ -1,5 +1,6 @@
 """Writers, a compactor and a reader at once, with SIGKILL at random points."""
 
+import gc
 import os
 import random
 import signal
@@ -7,22 +8,20 @@ import subprocess
 import sys
 import time
 import traceback
+from functools import partial
 from pathlib import Path
-
-import pytest
 
 ROUNDS, WRITERS = 50, 4
 CALLS = ("os.rename", "os.mkdir", "os.remove", "os.rmdir", "fcntl.flock")
 
 
-@pytest.mark.filterwarnings("ignore")
 def test_kills_in_loading_and_compaction_lose_and_duplicate_nothing(context):
     # A process of its own imports once and then forks, which the test runner's threads would make unsafe.
     done = subprocess.run([sys.executable, __file__], env=context.environ, capture_output=True, text=True, timeout=600)
     assert done.returncode == 0, done.stderr
-    runs, killed_loading, killed_compacting, reads = map(int, done.stdout.split())
+    runs, killed_loading, killed_compacting = map(int, done.stdout.split())
     assert runs == ROUNDS * WRITERS
-    assert killed_loading >= ROUNDS and killed_compacting >= 5 and reads >= ROUNDS
+    assert killed_loading >= ROUNDS and killed_compacting >= 10
 
 
 def forked(work):
@@ -61,9 +60,6 @@ def dying(work, last_call):
 def main():
     import runpy
 
-    import pandas  # noqa: F401
-
-    import warehouse.load  # noqa: F401
     from firstrun import settings
     from flows.loading import load_pending
     from warehouse import upkeep
@@ -71,38 +67,34 @@ def main():
 
     save_run, context = runpy.run_path(Path(__file__).parents[1] / "records.py")["save_run"], settings.context()
     sql = "SELECT count(*) AS runs, count(DISTINCT id) AS ids, (SELECT count(*) FROM attempts) AS attempts FROM runs"
-    finished, tally = context.home / "finished", context.home / "reads"
+    seen, chance, loading, compacting = context.home / "seen", random.Random(6), 0, 0
 
-    def read():
-        seen = reads = 0
-        while not finished.exists():
-            (row,) = query(context.lake, sql)
-            assert row["runs"] == row["ids"] == row["attempts"] >= seen, (row, seen)
-            seen, reads = row["runs"], reads + 1
-            time.sleep(0.3)
-        tally.write_text(str(reads))
+    def read(pause=0):
+        time.sleep(pause)
+        (row,) = query(context.lake, sql)
+        assert row["runs"] == row["ids"] == row["attempts"] >= int(seen.read_text()), row
+        seen.write_text(str(row["runs"]))
 
-    def finish():
-        load_pending(context)
-        assert query(context.lake, sql) == [dict.fromkeys(("runs", "ids", "attempts"), ROUNDS * WRITERS)]
-        assert not list((context.lake / "staging").iterdir())
-
-    chance, reader, loading, compacting = random.Random(6), forked(read), 0, 0
-    try:
-        for n in range(ROUNDS):
-            writers = []
-            for writer in range(WRITERS):
-                save_run(context, f"{n}-{writer}")
-                writers.append(forked(dying(lambda: load_pending(context), chance.randint(1, 240))))
-            compactor = forked(dying(lambda: upkeep.compact(context.lake), chance.randint(1, 40)))
-            loading += sum(map(was_killed, writers))
-            compacting += was_killed(compactor)
-    finally:
-        finished.touch()
-    assert not was_killed(reader)
     save_run(context, "0-0")
-    assert not was_killed(forked(finish))
-    print(ROUNDS * WRITERS, loading, compacting, tally.read_text())
+    load_pending(context)
+    seen.write_text("1")
+    gc.disable()  # A collection would make each fork copy all of its memory.
+    for n in range(ROUNDS):
+        writers = []
+        for writer in range(WRITERS):
+            if n or writer:
+                save_run(context, f"{n}-{writer}")
+            writers.append(forked(dying(lambda: load_pending(context), chance.randint(1, 200))))
+        compactor = forked(dying(lambda: upkeep.compact(context.lake), chance.randint(1, 30)))
+        reader = forked(partial(read, chance.random() / 2))
+        loading += sum(map(was_killed, writers))
+        compacting += was_killed(compactor)
+        assert not was_killed(reader)
+    load_pending(context)
+    upkeep.compact(context.lake)
+    read()
+    assert not list((context.lake / "staging").iterdir())
+    print(seen.read_text(), loading, compacting)
 
 
 if __name__ == "__main__":

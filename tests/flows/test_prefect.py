@@ -1,0 +1,131 @@
+"""Whole commands against a real Prefect server, a real Dask cluster and real containers."""
+
+import json
+from contextlib import ExitStack
+from decimal import Decimal
+
+import httpx
+
+from tests.conftest import bare_environment
+from tests.fakes.anthropic import claude
+from tests.orchestrator import eventually, prefect, running  # noqa: F401
+from tests.records import save_run
+from warehouse.query import query
+
+SCHEDULE = """
+deployments:
+  - name: soon
+    entrypoint: firstrun.deployments.nightly
+    schedules: [{interval: 5}]
+    concurrency_limit: 1
+    parameters: {tag: scheduled}
+"""
+
+
+def page(folder, name, *commands):
+    (folder / name).write_text("# Start\n\n```sh\n" + "\n".join(commands) + "\n```\n")
+
+
+def states(home):
+    return [json.loads(path.read_text()) for path in home.glob("runs/*/state.json")]
+
+
+def is_running(home, name):
+    """The page has got past its first step."""
+    return any(state["target"].endswith(name) and state["attempts"] and not state["status"] for state in states(home))
+
+
+def test_a_scheduled_nightly_fills_a_new_home_with_the_examples(prefect, cli, tmp_path):  # noqa: F811
+    (tmp_path / "soon.yaml").write_text(SCHEDULE)
+    env = prefect.context.environ | {"PREFECT_WORKER_QUERY_SECONDS": "2"}
+    ended = {"flow_runs": {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED"]}}}}
+    with running("firstrun", "serve", "--file", "soon.yaml", env=env, log=tmp_path / "log") as serve:
+        runs = eventually(
+            lambda: serve.poll() or prefect.find("flow_runs", deployments={"name": {"any_": ["soon"]}}, **ended), 600
+        )
+    log = (tmp_path / "log").read_text()
+    assert isinstance(runs, list) and (runs[0]["state_type"], runs[0]["auto_scheduled"]) == ("COMPLETED", True), log
+    assert f"Prefect's UI: {prefect.url.removesuffix('/api')}" in log
+    assert {"soon", "checks", "reports"} <= {deployment["name"] for deployment in prefect.find("deployments")}
+    assert (
+        "broken.md" in prefect.find("artifacts", artifacts={"key": {"any_": ["runs"]}}, sort="CREATED_DESC")[-1]["data"]
+    )
+    sql = "SELECT outcome FROM runs WHERE tag = 'scheduled' AND origin = 'schedule' ORDER BY 1"
+    outcomes = [row["outcome"] for row in cli("sql", sql, "--json", env=env).json["rows"]]
+    assert outcomes == ["docs_bug", "needs_prerequisite", "passes"]
+    assert "passing.md" in (prefect.context.home / "reports/page_health.md").read_text()
+
+
+def test_the_server_answers_no_other_site(prefect):  # noqa: F811
+    asking = {"Origin": "https://example.com", "Access-Control-Request-Method": "POST"}
+    assert httpx.options(f"{prefect.url}/deployments/", headers=asking).status_code == 400
+    assert httpx.get(f"{prefect.url}/health", headers={"Host": "example.com"}).status_code == 400
+
+
+def test_a_failed_check_stops_the_reports_and_a_stage_with_no_input_says_so(prefect, cli, context, tmp_path):  # noqa: F811
+    (tmp_path / ".env").write_text(f"PREFECT_API_URL={prefect.url}\r\n", "utf-16")
+    (tmp_path / "models.py").write_text("raise SystemExit(9)")
+    (tmp_path / "list.txt").write_text("pypi:acme, Acme, free\n")
+    done = {"day": 100_000, "target": "pypi:acme", "labels": {"origin": "schedule", "account": "Acme"}}
+    save_run(context, "unproven", "verified", attempts=(), **done)
+    answer = cli("flow", "nightly", "--set", "targets=list.txt", "--json")
+    stages = {stage["name"]: stage for stage in answer.json["stages"]}
+    assert answer.exit == 1
+    assert stages["runs"]["state"] == "skipped" and "it runs weekly" in stages["runs"]["summary"]
+    assert stages["reports"]["state"] == "stopped" and "id=unproven" in stages["reports"]["summary"]
+    assert not (context.home / "reports").exists()
+
+
+def test_a_killed_batch_resumes_without_repeating_or_paying_again(prefect, cli, context, tmp_path):  # noqa: F811
+    page(tmp_path, "odd.md", "python -c 'import sys; sys.exit(\"The frobnicator is unhappy\")'")
+    page(tmp_path, "slow.md", "echo begun", "sleep 4")
+    (tmp_path / "list.csv").write_text("page,account,tier,cadence\nodd.md,Acme,scale,Daily\nabsent.md\nslow.md\n")
+    arguments = ("run", "--targets", "list.csv", "--tag", "t", "--lanes", "1", "--json")
+    verdict = {"class": "docs_bug", "confidence": 0.9, "reason": "The command fails."}
+    with claude(verdict) as model:
+        env = context.environ | prefect.env | model.env
+        with running("firstrun", *arguments, env=env, log=tmp_path / "log") as batch:
+            eventually(lambda: is_running(context.home, "slow.md"))
+            batch.kill()
+        paid, begun = len(model.requests), {state["id"] for state in states(context.home)}
+        answer = cli(*arguments, env=env)
+        assert len(model.requests) == paid > 0
+    assert (answer.exit, answer.json["resumed"]) == (1, True)
+    assert [page["outcome"] or page["state"] for page in answer.json["pages"]] == ["docs_bug", "refused", "passes"]
+    assert {row["id"] for row in query(context.lake, "FROM runs WHERE tag = 't'")} == begun
+    assert query(context.lake, "SELECT account, tier, cadence, sum(usd) AS usd FROM costs GROUP BY ALL") == [
+        {"account": "Acme", "tier": "scale", "cadence": "nightly", "usd": Decimal(answer.json["spent_usd"])}
+    ]
+    eventually(lambda: prefect.find("task_runs", task_runs={"name": {"like_": f"page 3: {tmp_path.name}/slow.md"}}))
+
+
+def test_dask_workers_send_evidence_back_and_a_killed_one_costs_its_allowance(prefect, context, tmp_path):  # noqa: F811
+    page(tmp_path, "slow.md", "echo begun", "sleep 4")
+    page(tmp_path, "quick.md", "echo done")
+    (tmp_path / "list.txt").write_text("slow.md\nquick.md\n")
+    local, workers = ("--host", "127.0.0.1", "--no-dashboard"), {}
+    with ExitStack() as stack:
+
+        def start(name, program, *arguments, env=context.environ):
+            return stack.enter_context(running(program, *arguments, env=env, log=tmp_path / f"{name}.log"))
+
+        file = tmp_path / "scheduler.json"
+        listen = ("--port", "0", "--dashboard-address", "127.0.0.1:0", "--scheduler-file", file)
+        start("scheduler", "dask", "scheduler", *local, *listen)
+        address = json.loads(eventually(lambda: file.exists() and file.read_text()))["address"]
+        for name in ("one", "two"):
+            (tmp_path / name).mkdir()
+            worker = ("worker", address, *local, "--no-nanny", "--nthreads", "1", "--dashboard-address", "127.0.0.1:0")
+            workers[tmp_path / name / "home"] = start(name, "dask", *worker, env=bare_environment(tmp_path / name))
+        arguments = ("run", "--targets", "list.txt", "--dask", address, "--max-cost", "0.10")
+        batch = start("batch", "firstrun", *arguments, env=context.environ | prefect.env)
+        (doomed,) = eventually(lambda: [home for home in workers if is_running(home, "slow.md")])
+        workers[doomed].kill()
+        assert batch.wait(300) == 0, (tmp_path / "batch.log").read_text()
+    assert query(context.lake, "SELECT tries, outcome FROM batch_pages JOIN runs ON id = run_id ORDER BY n") == [
+        {"tries": 2, "outcome": "passes"},
+        {"tries": 1, "outcome": "passes"},
+    ]
+    assert query(context.lake, "SELECT usd, estimated FROM costs") == [{"usd": Decimal("0.1"), "estimated": True}]
+    assert len(list(context.home.glob("runs/*/receipt.json"))) == 2
+    assert sum(len(states(home)) for home in workers) == 3

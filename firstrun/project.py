@@ -51,13 +51,13 @@ class _Project(_Options):
 def jobs(targets: list[str]) -> list[Job]:
     """The targets as one route, or with none, each page and route that the settings name."""
     local = [split_target(target)[0] for target in targets if not REMOTE.match(target)]
-    if targets and not local:
-        return [Job(tuple(targets), RunOptions())]
     folder, project = _find(files.locate(local[0]).parent if local else Path.cwd())
     routes = {tuple(_anchored(page, folder) for page in route.pages): route for route in project.routes}
     if targets:
         route = routes.get(tuple(_anchored(target, Path.cwd()) for target in targets))
-        return [Job(tuple(targets), _options(project, route))]
+        # Someone else's page does not get this project's set-up.
+        own = local or route or set(targets) <= set(project.pages)
+        return [Job(tuple(targets), _options(project, route) if own else RunOptions())]
     found = [
         Job((page,), _options(project, None))
         for pattern in project.pages

@@ -8,7 +8,8 @@ from selectolax.lexbor import LexborHTMLParser
 from models.errors import NoVerdict
 
 ERROR_TITLE = re.compile(
-    r"(?i)^\W*(error )?(40[134]|50[023])\b|\b(page |file )?not found\W*($|[|·–-])|access denied|just a moment|attention required"
+    r"(?i)^\W*(error )?(40[134]|50[023])\b|\b(page |file )?not found\W*($|[|·–-])"
+    r"|access denied|just a moment|attention required"
 )
 LOGIN = re.compile(r"(?i)\b(log ?in|sign[ _-]?in|sso)\b")
 FEWEST_WORDS = 60

@@ -35,9 +35,10 @@ def test_the_settings_name_pages_and_routes(tmp_path, encoding):
     assert project.jobs(["../README.md#install", "tour.md"])[0].options == route.options
 
 
-def test_pyproject_holds_the_same_settings_which_no_fetched_page_gets(tmp_path):
-    (tmp_path / "pyproject.toml").write_text('[tool.firstrun]\nimage = "node:22"')
+def test_pyproject_holds_the_same_settings_which_only_the_projects_pages_get(tmp_path):
+    (tmp_path / "pyproject.toml").write_text('[tool.firstrun]\nimage = "node:22"\npages = ["npm:ours"]')
     assert project.jobs(["tour.md"])[0].options.sandbox.image == "node:22"
+    assert project.jobs(["npm:ours"])[0].options.sandbox.image == "node:22"
     assert project.jobs(["pypi:acme"])[0].options.sandbox.image is None
 
 

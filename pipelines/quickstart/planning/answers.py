@@ -27,6 +27,6 @@ def shown(draft: Draft, command: str, output: str) -> tuple[Answer, ...]:
 
 def for_command(draft: Draft, block: Block, typed: Typed) -> tuple[Answer, ...]:
     found = shown(draft, typed.text, typed.output or "")
-    if password := PASSWORD.search(f"{block.lead} {block.after}" if not found else ""):
+    if password := PASSWORD.search("" if found else block.lead):
         return tuple(Answer(prompt="Password", text=password[1]) for _ in ("typed", "repeated"))
     return found

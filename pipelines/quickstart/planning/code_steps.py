@@ -63,6 +63,9 @@ def add_session(draft: Draft, block: Block, language: str, text: str) -> None:
             reason = excerpts.only_for_reading(draft, block, typed.text, snippet, language)
         if reason:
             _skip(draft, block, typed, snippet, reason)
+            # What follows reads the value that this statement would have set, and not an older one.
+            for name in snippet.defines:
+                draft.names.pop((language, name), None)
             continue
         doubt = None if sure else excerpts.doubt(draft, block, typed.text, snippet, language)
         if "doctest: +SKIP" in typed.text:

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from itertools import pairwise
 
 from pipelines.pages import shell_syntax
 from pipelines.pages.document import Block
@@ -21,7 +22,7 @@ def _inputs(command: str) -> list[str]:
     """The names of the files that a command seems to read."""
     found = []
     for line in shell_syntax.commands(command):
-        for before, word in zip(line, line[1:], strict=False):
+        for before, word in pairwise(line):
             option, _, value = word.rpartition("=")
             suffix = value.rpartition(".")[2]
             is_input = (suffix in words("input_suffixes") and "." in value) or naming.is_file(value)

@@ -71,7 +71,8 @@ def _is_typo(name: str, defined: list[str]) -> bool:
 
 
 def _sample_file(draft: Draft, text: str) -> str | None:
-    opened = (path for path in OPENED.findall(text) if text.count(path) == 1)
+    writes = re.search(r"""write|save|dump|\.to_|["'][wax]b?["']""", text)
+    opened = (path for path in OPENED.findall(text) if not writes or text.count(path) == 1)
     return next((path for path in opened if path.rpartition("/")[2] not in draft.mentioned), None)
 
 

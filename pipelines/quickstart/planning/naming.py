@@ -12,7 +12,8 @@ PATH = re.compile(
     r"\.?[\w\[][\w.\[\]+-]{0,80})(?![\w/(*<>{}\\-])"
 )
 FIRST_LINE = re.compile(
-    r"(?i)\s*(?:#|//|--|;|/\*|<!--|\{#)[\s-]*(?:(?:contents? of|file(?: ?name)?|in(?:side)?|save (?:this |it )?(?:as|in|to)|path|title):?\s+)?"
+    r"(?i)\s*(?:#|//|--|;|/\*|<!--|\{#)[\s-]*(?:(?:contents? of|file(?: ?name)?|in(?:side)?"
+    r"|save (?:this |it )?(?:as|in|to)|path|title):?\s+)?"
     r"(?:the |a |your )?(?:file )?[`'\"]?(\S+?)[`'\"]?(?: file)?:?\s*(?:\*/|-->|#\}|\(.*\))?\s*$"
 )
 FOLDER = re.compile(r"\b(?:in|inside|under|within) (?:the|a|your|a new) `([\w./-]+?)/?` (?:sub)?(?:directory|folder)")

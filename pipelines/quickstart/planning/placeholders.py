@@ -14,7 +14,8 @@ ASSIGNED = re.compile(
 )
 READ = re.compile(r"""(?:environ(?:\.get)?[\[(]|getenv\()\s*["'](\w+)["']|process\.env\.(\w+)|\$\{?([A-Z][A-Z\d_]+)""")
 LOOSE = re.compile(
-    r"(?i)<[\w -]{0,30}(?:key|token|secret|password)[\w -]{0,10}>|\byour[-_ ][\w-]{0,30}(?:key|token|secret|password)[\w-]{0,10}"
+    r"(?i)<[\w -]{0,30}(?:key|token|secret|password)[\w -]{0,10}>"
+    r"|\byour[-_ ][\w-]{0,30}(?:key|token|secret|password)[\w-]{0,10}"
     r"|\bsk-[\w-]{0,12}(?:\.\.\.|x{3,})"
 )
 QUOTED = re.compile(r"""'[^']*'|"(?:\\.|[^"\\])*"|(?<!\S)#.*""")

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -100,5 +102,5 @@ PIECES = [
 def test_whatever_is_split_keeps_its_order_and_its_lines(text):
     lines = text.split("\n")
     for found in (console.split(text), sessions.split(text)):
-        assert all(one.last < two.first for one, two in zip(found, found[1:], strict=False))
+        assert all(one.last < two.first for one, two in pairwise(found))
         assert all(each.text.split("\n")[0] in lines[each.first] and each.last < len(lines) for each in found)

@@ -74,7 +74,7 @@ def test_html_highlighting_tabs_and_captions(planned):
         <div class="tabbed-block"><div class="highlight-console"><pre><span class="gp">$ </span>echo a &amp;&amp; ls
         <span class="go">a</span>
         $ pwd</pre></div></div>
-        <span class="filename">a.py</span><pre><code class="language-py"><span class="line">x = 1</span><span class="line">y = 2</span></code></pre>
+        <span class="filename">a.py</span><pre class="language-py"><span class="line">x = 1</span><div>y = 2</div></pre>
         <p>Now run <code>python a.py</code>.</p>
     """
     assert found(planned(page, "page.html")) == [

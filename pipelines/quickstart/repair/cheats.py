@@ -5,7 +5,7 @@ from collections import Counter
 
 from models.route import Route
 from models.runbook import Step
-from pipelines.pages.shell_syntax import commands
+from pipelines.pages.shell_syntax import commands, parse
 from pipelines.quickstart.tables import table
 
 HOST = re.compile(
@@ -24,7 +24,7 @@ class Rejected(Exception):
 
 def check(step: Step, text: str, route: Route, *, by_model: bool) -> None:
     before, after = COMMENT.sub("", step.text), COMMENT.sub("", text)
-    if not after.strip() or (step.language == "shell" and _drops_a_command(step.text, text)):
+    if not after.strip() or (step.language == "shell" and _drops_a_command(step.text, text, not by_model)):
         raise Rejected(f"It drops a command from step {step.n}.")
     for cheat in table("cheats")["added"]:
         applies = by_model or not cheat.get("models_only")
@@ -40,8 +40,9 @@ def check(step: Step, text: str, route: Route, *, by_model: bool) -> None:
         raise Rejected(f"It keeps less than {KEPT_TOKENS:.0%} of step {step.n}.")
 
 
-def _drops_a_command(before: str, after: str) -> bool:
-    return len(commands(after)) < len(commands(before))
+def _drops_a_command(before: str, after: str, by_rule: bool) -> bool:
+    joined = after.count("\\\n") - before.count("\\\n") if by_rule else 0
+    return not parse(before).has_error and len(commands(after)) + joined < len(commands(before))
 
 
 def _found(pattern: str, text: str) -> Counter[str]:

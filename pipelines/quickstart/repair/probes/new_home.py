@@ -21,7 +21,7 @@ def names_in(module: str) -> list[str]:
 
 def defining(package: str, name: str) -> Iterator[str]:
     """The modules of `package` that define `name`, each after the packages above it, which may export it."""
-    definition = re.compile(rf"^(?:(?:async )?def|class) {name}\b|^{name}\s*[:=]", re.MULTILINE)
+    definition = re.compile(rf"^(?:(?:async )?def|class) {name}\b|^{name}\s*[:=]|^from \S+ import \*", re.MULTILINE)
     for root in map(Path, getattr(sys.modules.get(package), "__path__", ())):
         for file in sorted(root.rglob("*.py"), key=lambda file: (len(file.parts), file)):
             if definition.search(file.read_text(errors="replace")):

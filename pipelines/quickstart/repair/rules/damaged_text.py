@@ -3,9 +3,8 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 
-from models.run import Edit, Repair
+from models.run import Repair
 from pipelines.quickstart.repair.wording import rewritten
 from pipelines.quickstart.scene import Scene
 
@@ -13,7 +12,7 @@ PLAIN = str.maketrans({"“": '"', "”": '"', "„": '"', "‘": "'", "’": "'
 DASH_BEFORE_WORD = re.compile(r"(?<=\s)-?[–—−]-?(?=[A-Za-z][\w-])")
 DASH = re.compile(r"(?<=\s)[–—−](?=\w)|(?<=\w)[–‑−](?=\w)")
 HEREDOC = re.compile(r"<<-?\s*['\"]?(\w+)")
-CONTINUES = re.compile(r"\s*(?:--?[A-Za-z]|&&|\|)")
+LOST_BACKSLASH = re.compile(r"(?<![\\\s])[ \t]*\n(?=[ \t]*(?:--?[A-Za-z]|&&|\|))")
 
 
 def propose(scene: Scene) -> Iterator[Repair]:
@@ -29,15 +28,7 @@ def propose(scene: Scene) -> Iterator[Repair]:
                 mended = re.sub(rf"^[ \t]*{word}[ \t]*$", word, mended, flags=re.MULTILINE)
         if edits := rewritten(step, mended):
             yield Repair(summary="Restore the plain characters that a shell or compiler expects.", edits=edits)
-    if edits := _backslash(scene):
+    if scene.step.language == "shell" and (
+        edits := rewritten(scene.step, LOST_BACKSLASH.sub(r" \\\n", scene.step.text))
+    ):
         yield Repair(summary="Add the backslash that continues the command.", edits=edits)
-
-
-def _backslash(scene: Scene) -> tuple[Edit, ...]:
-    """Without it the next line is a step of its own, and either of the two may be the one that breaks."""
-    near = [step for step in scene.steps if abs(step.n - scene.step.n) <= 1 and step.language == "shell"]
-    for first, second in pairwise(near):
-        if second.line == first.end_line + 1 and CONTINUES.match(second.text):
-            return rewritten(first, first.text + " \\")
-    lost = r"(?<![\\\s])[ \t]*\n(?=\s+--?[A-Za-z])"
-    return rewritten(scene.step, re.sub(lost, " \\\\\n", scene.step.text)) if scene.step.language == "shell" else ()

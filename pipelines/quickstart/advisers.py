@@ -12,6 +12,7 @@ from pipelines.quickstart.scene import Scene
 
 AskPerson = Callable[[str, str, Diagnosis], BreakClass | None]
 """Given the step, its error and the best guess, the person's answer, if they give one."""
+EVEN_ODDS = 0.5
 PAID = ("jev", "claude")
 
 
@@ -56,7 +57,8 @@ class Advisers:
             answer = Precedent(signature=scene.signature, class_=class_, text=text, error=scene.error, source="person")
             journal.update(precedents=(*journal.state.precedents, answer))
             return Diagnosis(class_=class_, confidence=1, judged_by="person", reason="You classed it.")
-        if found.class_ == "docs_bug":
+        # The step did fail in a clean container, so the docs need only be likelier than all other causes together.
+        if found.class_ == "docs_bug" and found.confidence > EVEN_ODDS:
             return found
         reason = f"The step failed, and FirstRun cannot tell whose fault it is. {found.reason}"
         return found.model_copy(update={"class_": "sandbox", "reason": reason})

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from models.run import SURE, BreakClass, Diagnosis, Precedent
 from pipelines.quickstart import blame
 from pipelines.quickstart.repair import rules
+from pipelines.quickstart.repair.rules.missing_service import refused_ports
 from pipelines.quickstart.repair.rules.not_on_path import programs
 from pipelines.quickstart.repair.rules.renamed_program import namesake
 from pipelines.quickstart.scene import Scene
@@ -17,6 +18,7 @@ SEEN_FAULTS = {
     "syntax": "A shell cannot read the command as the page gives it.",
     "request": "The address that the page says to open does not work.",
 }
+CHECK = re.compile(r"(?:test|\[\[?|false|cmp|exit)(?:\W|$)|.*\bgrep\b")
 LOCAL_ADDRESS = re.compile(r"localhost|127\.0\.0\.1")
 
 
@@ -30,7 +32,7 @@ def diagnose(scene: Scene, precedents: Sequence[Precedent], consult: Callable[[S
         return Diagnosis(
             class_=past.class_, confidence=1, judged_by="precedent", reason="You classed this error before."
         )
-    found = _unknown_command(scene) or _by_rules(scene, rule)
+    found = _unknown_command(scene) or _absent_service(scene) or _by_rules(scene, rule)
     if past and past.class_ == "docs_bug" and (found is None or found.class_ == "docs_bug"):
         reason = found.reason if found else "The same error was a docs bug before, with a proven fix."
         found = Diagnosis(class_="docs_bug", confidence=0.95, judged_by="precedent", reason=reason)
@@ -91,8 +93,18 @@ def _unknown_command(scene: Scene) -> Diagnosis | None:
     return _ruled("sandbox", f"The page installs nothing, and FirstRun does not know what provides {command}.")
 
 
+def _absent_service(scene: Scene) -> Diagnosis | None:
+    for port in refused_ports(scene):
+        started = any(str(port) in step.text for step in scene.so_far if "docker" in step.text or step.kind == "server")
+        if port in table("programs")["service_ports"] and not started:
+            return _ruled("sandbox", f"The step needs a service on port {port}, which FirstRun could not start.")
+    return None
+
+
 def _by_rules(scene: Scene, rule: blame.Rule | None) -> Diagnosis | None:
     seen = SEEN_FAULTS.get(scene.result.fault or "")
+    if CHECK.match(scene.step.text) and not scene.output.strip():
+        seen = "The page's own check fails."
     if rule and rule.class_ == "secret":
         return _ruled("docs_bug", "The page's own server turns the request away.", 0.8)
     if rule and (rule.class_ != "docs_bug" or not seen):

@@ -12,7 +12,7 @@ TELLING = re.compile(
 NOISE = re.compile(
     r"\[notice\]|^npm (?:warn|notice)|complete log of this run|^\s*(?:at |raise |File \")|^note: This", re.I
 )
-RAISED = re.compile(r"^(?:[\w.]+\.)?[A-Z]\w*(?:Error|Exception|Warning|NotFound|Exist)\b(?: \[\w+\])?(?::|$)")
+RAISED = re.compile(r"^(?:[\w.]+\.)?[A-Z]\w*(?:Error|Exception|Timeout|NotFound|Exist)\b(?: \[\w+\])?(?::|$)")
 FRAME = re.compile(r"[─-╿]+")
 VARYING = (
     (re.compile(r"\w+://\S+"), "URL"),

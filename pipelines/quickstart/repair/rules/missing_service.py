@@ -12,11 +12,14 @@ PORT = re.compile(r"(?::|\bport[ =]|', |PGSQL\.)(\d{4,5})\b")
 STARTS = r"(?:docker|podman|service|systemctl)\b.*\b{name}|\b{name}\w*-server\b"
 
 
+def refused_ports(scene: Scene) -> list[int]:
+    refused = cue("refused").search(scene.output) or "PGSQL" in scene.output
+    return list(dict.fromkeys(map(int, PORT.findall(scene.output[-4000:])))) if refused else []
+
+
 def propose(scene: Scene) -> Iterator[Repair]:
-    if not cue("refused").search(scene.output) and "PGSQL" not in scene.output:
-        return
-    for port in dict.fromkeys(PORT.findall(scene.output[-4000:])):
-        if (service := services.for_port(int(port))) and not _claims_to_start(scene, service.name):
+    for port in refused_ports(scene):
+        if (service := services.for_port(port)) and not _claims_to_start(scene, service.name):
             yield Repair(summary=f"Have {service.name} running on port {port}.", prerequisites=(service,))
 
 

@@ -164,6 +164,8 @@ class Audit(Stored):
     id: str
     repo: str
     """`owner/name` on GitHub, an address without credentials, or a local repository's name."""
+    repo_key: str
+    """The same in every audit of one repository. It is `repo`, with a suffix where that is only a folder's name."""
     url: str | None = None
     """The repository's web page, where it has one."""
     commit: str

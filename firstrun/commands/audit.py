@@ -1,3 +1,4 @@
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -28,6 +29,7 @@ def command(
     from models.money import amount
     from pipelines.audit import baseline as baselines
 
+    gc.set_threshold(500_000)  # a history is millions of small objects, none of them in a cycle
     options = AuditOptions(
         at=at,
         since=since,

@@ -12,6 +12,8 @@ class AuditRow(Row):
 
     id: str
     repo: str
+    repo_key: str
+    """Tells apart local repositories of the same name."""
     url: str | None
     docs_repo: str | None
     commit_hash: str

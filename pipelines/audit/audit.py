@@ -71,6 +71,7 @@ class _Auditor:
         return Audit(
             id=id,
             repo=repository.name,
+            repo_key=repository.key,
             url=repository.url,
             commit=self.product.commit,
             at=self.options.at,

@@ -18,7 +18,7 @@ GENERATED = re.compile(rb"(?i)code generated|@generated|do not edit|auto-?genera
 class Code:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.memo = snapshot, snapshot.memo
-        self.files = snapshot.files("code", "other")
+        self.files = snapshot.files("code", "other", "manifest")
         self._definitions: dict[tuple[str, str], list[Definition]] = {}
 
     def definitions(self, path: str, blob: str) -> list[Definition]:

@@ -1,7 +1,7 @@
 """The pages of a snapshot: which are live, what they mention, and what they mentioned before."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from models.errors import OverLimit
@@ -17,6 +17,7 @@ DRAWN = re.compile(r"^\s*(?:\.\. auto(?:module|class|summary)::|:::) +([\w.]+)",
 class Docs:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.memo = snapshot, snapshot.memo
+        self._all_text = lru_cache(maxsize=8)(self._text_at)
         every = snapshot.files("page")
         self.skipped = paths.skipped(every)
         if len(every) - len(self.skipped) > MAX_PAGES:
@@ -50,20 +51,26 @@ class Docs:
 
         return self.memo.get(f"prose {blob}", work_out)
 
-    def named_before(self, name: str, page: str, time: int) -> bool:
-        """Whether the docs had the name at that time. If it came later, the page means something else by it."""
+    def times_named(self, name: str, time: int) -> int:
+        """How often the pages had the name just before `time`."""
 
-        def work_out() -> bool:
-            # The page itself is the likeliest, then one that it was moved from.
-            every = [path for path in self.snapshot.changes if self.snapshot.roles[path] == "page"]
-            past = paths.skipped(every)
-            order = sorted(every, key=lambda path: (path != page, paths.stem(path) != paths.stem(page)))
-            blobs = (self.snapshot.blob_at(path, time) for path in order if path not in past or path == page)
-            whole = re.compile(rb"(?<![\w-])%b(?![\w-])" % re.escape(name.encode()))
-            texts = (self.snapshot.read(blob).replace(b"\0", b"").replace(b"\\_", b"_") for blob in blobs)
-            return any(name.encode() in text and whole.search(text) for text in texts)
+        def work_out() -> int:
+            whole = re.compile(rb"%b(?![\w-])(?<![\w-]%b)" % ((re.escape(name.encode()),) * 2))
+            return len(whole.findall(self._all_text(time)))
 
-        return self.memo.get(f"named {name} {time} {self.live[page]}", work_out)
+        last = next((commit.hash for commit in self.snapshot.commits if commit.time < time), "")
+        return self.memo.get(f"named {name} {last}", work_out)
+
+    @cached_property
+    def _ever(self) -> list[str]:
+        every = [path for path in self.snapshot.changes if self.snapshot.roles[path] == "page"]
+        past = paths.about_the_past(every)
+        return [path for path in every if path not in past]
+
+    def _text_at(self, time: int) -> bytes:
+        blobs = {self.snapshot.blob_at(path, time) for path in self._ever} - {""}
+        # Without its zero bytes, UTF-16 is searchable too.
+        return b"\n".join(self.snapshot.read_all(list(blobs))).replace(b"\0", b"").replace(b"\\_", b"_")
 
 
 def _facts(text: str, path: str) -> tuple[bool, tuple[str, ...], tuple[tuple[Any, ...], ...]]:

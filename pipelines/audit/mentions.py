@@ -6,18 +6,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pipelines.audit.knowledge import listed, pattern
-from pipelines.audit.passages import Passage, passages
-from pipelines.audit.words import distinctive
+from pipelines.audit.passages import Passage, passages, speaks_of_past
+from pipelines.audit.words import distinctive, split
 
 SPAN = re.compile(r"``(.+?)``|`([^`]+)`|<code>(.+?)</code>|\*\*([\w.()-]+)\*\*")
-LINK = re.compile(r"\w+://\S+|\]\([^)\s]*\)|:(?:ref|doc):`[^`]*`|`[^`<]*<[^`>]*>`_+")
+LINK = re.compile(r"\w+://\S+|\]\([^)\s]*\)|:(?:ref|doc):`[^`]*`|`\w[^`\n]*`__?(?!\w)")
 FLAG = re.compile(r"(?<![\w/(-])--[a-zA-Z][\w-]*\w(?![\w*:-]|\.\w)", re.ASCII)
 NAME = re.compile(
     r"(?<![\w/\\-])(?:(\w+)(?:\.|::))?([A-Za-z]\w*(?:-[a-z]\w*)*)(?![\w/*-]|\.(?:py|js|ts|go|rs|md|txt|json|ya?ml|toml|html)\b)",
     re.ASCII,
 )
-LAST_TWO = re.compile(r"(?<![\w/-])((?:\w+(?:\.|::))+)([A-Za-z]\w*)(?![\w/*-])", re.ASCII)
+LAST_TWO = re.compile(r"(?<![\w/-])((?:\w+(?:\.|::))+)([A-Za-z]\w*(?:-[a-z]\w*)*)(?![\w/*-])", re.ASCII)
 VARIABLE = re.compile(r"(?<![\w/-])[A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+(?![\w*.-]\w|[\w*])")
+BARE = re.compile(
+    r"^\W*([A-Z]\w+|[a-z]+_\w+)\W*$|(?<![\w./])([A-Z]\w+(?:Error|Exception|Warning)\b|\w+(?=\(\)))", re.ASCII
+)
+ALONE = re.compile(r"\s*(?:(?:async )?def |await )?(\.)?([A-Za-z]\w{3,})(\(.*\))?\s*", re.ASCII)
 CALL_PARTS = re.compile(r"(\w*)\(|(\))|(?<![\w.-])([a-z]\w*)=(?!=)", re.ASCII)
 OWN = re.compile(
     r"\b(?:def|class|function|func|fn|const|let|var|struct|interface|type|enum|as|for)\s+(?:mut )?(\w+)"
@@ -36,7 +40,8 @@ LONGEST_LINE = 2000
 class Mention(NamedTuple):
     name: str
     form: str
-    """title, prose, code, member, keyword, flag, subcommand, import or own (the page's example defines it)."""
+    """title, prose, code, call (a plain word with brackets), member, keyword, flag, subcommand, import,
+    own (the page's example defines it) or gone (the page says so)."""
     context: str
     """The qualifier, callee, module, program, or for a flag `program words` or ` nearby words`."""
     lines: tuple[int, ...]
@@ -48,11 +53,12 @@ Found = Iterator[tuple[str, str, str, int]]
 def mentions(text: str, path: str) -> list[Mention]:
     lines = defaultdict(set)
     for passage in passages(text, path):
+        if passage.past and passage.kind == "prose" and pattern("prose", "gone").search(" ".join(passage.text.split())):
+            for word in split(passage.text.encode()):
+                lines[word, "gone", ""].add(passage.line)
         for name, form, context, line in _in_code(passage) if passage.kind == "code" else _in_prose(passage):
             if not passage.past or form in ("own", "import"):
                 lines[name, form, context].add(line)
-            elif passage.kind != "code":
-                lines[name, "past", ""].add(line)
     return [Mention(*key, tuple(sorted(found))) for key, found in lines.items()]
 
 
@@ -66,16 +72,35 @@ def _in_prose(passage: Passage) -> Found:
         said = re.findall(r"[a-z][\w-]+", " ".join([passage.heading.lower(), *quoted]))
         nearby = " " + " ".join(sorted({*said, *tools}))
     if passage.kind == "title":
-        yield from _in_snippet(text.replace("\\_", "_").replace("`", " "), passage.line, "title", nearby)
+        yield from _in_snippet(
+            text.replace("\\_", "_").replace("`", " "), passage.line, "title", nearby, passage.heading
+        )
     for span, start in spans:
-        yield from _in_snippet(span.replace("\n", " "), passage.line + text.count("\n", 0, start), "prose", nearby)
+        yield from _in_snippet(
+            span.replace("\n", " "), passage.line + text.count("\n", 0, start), "prose", nearby, passage.heading
+        )
     bare = SPAN.sub(lambda span: "\n" * span[0].count("\n") + " ", text)
-    for number, line in enumerate(bare.split("\n") if "--" in bare or "_" in bare else (), passage.line):
+    for number, line in enumerate(bare.split("\n"), passage.line):
+        names = (
+            (one or other for one, other in BARE.findall(line))
+            if passage.text.count("\n") < 1 or "()" in line or "Err" in line
+            else ()
+        )
+        yield from ((name, "prose", "", number) for name in names if distinctive(name))
+        if "--" not in line and "_" not in line:
+            continue
         yield from ((flag, "flag", nearby, number) for flag in FLAG.findall(line))
         yield from ((name, "prose", "", number) for name in VARIABLE.findall(line))
 
 
-def _in_snippet(text: str, line: int, form: str, nearby: str) -> Found:
+def _in_snippet(text: str, line: int, form: str, nearby: str, heading: str) -> Found:
+    if alone := ALONE.fullmatch(text):
+        dot, name, brackets = alone.groups()
+        if brackets and not distinctive(name):
+            yield name, "call", "", line
+        # A reference lists `.close()` under the heading of its class.
+        if dot and (classes := re.findall(r"\b[A-Z]\w+", heading)):
+            yield name, "member", classes[-1], line
     yield from _commands(text, line, nearby)
     yield from _names(text, line, form)
     yield from _keywords(text, line)
@@ -84,7 +109,14 @@ def _in_snippet(text: str, line: int, form: str, nearby: str) -> Found:
 def _in_code(passage: Passage) -> Found:
     command = ""
     for number, line in enumerate(passage.text.split("\n"), passage.line):
-        if len(line) > LONGEST_LINE or line.startswith(("-  ", "@@")) or pattern("prose", "past").search(line):
+        if (
+            not line.strip()
+            or len(line) > LONGEST_LINE
+            or line.startswith(("-  ", "@@"))
+            or pattern("prose", "logged").search(line)
+        ):
+            continue
+        if ("#" in line or "//" in line) and speaks_of_past(line):
             continue
         line = LINK.sub(" ", line)
         for own in OWN.finditer(line):

@@ -5,7 +5,6 @@ import re
 from pipelines.audit.snapshot import Snapshot
 from pipelines.audit.words import folded
 
-MANIFESTS = ("pyproject.toml", "setup.cfg", "setup.py", "package.json", "Cargo.toml")
 NAMED = re.compile(r"""^ {0,4}"?name"? ?[=:] ?["']?(?:@[\w-]+/)?([\w-]+)""", re.MULTILINE)
 SCRIPT = re.compile(
     r"""^[ \t"'\[]*([a-z][\w-]*) ?= ?["']?[\w.]+:[\w.]+["', \]]*$|console_scripts\W+([\w-]+) ?=""", re.MULTILINE
@@ -20,7 +19,7 @@ def own_names(snapshot: Snapshot) -> set[str]:
     for path, blob in snapshot.tree.items():
         if snapshot.roles[path] == "code" and (folder := FOLDER.search(path)):
             names.add(folder[1] or folder[2])
-        elif path in ("setup.py", "go.mod") or (snapshot.roles[path] == "other" and path.endswith(MANIFESTS)):
+        elif snapshot.roles[path] == "manifest":
             names.update(_declared(snapshot, blob))
     return set(map(folded, names))
 

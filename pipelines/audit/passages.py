@@ -4,7 +4,7 @@ import re
 from collections.abc import Generator, Iterator
 from typing import NamedTuple
 
-from pipelines.audit.knowledge import pattern
+from pipelines.audit.knowledge import listed, pattern
 
 FENCE = re.compile(r"[\s>]*(?:[-*] )?(`{3,}|~{3,})([^`]*)$")
 HASHES = re.compile(r"(#{1,6}|={1,6}) +(\S.*)")
@@ -45,13 +45,18 @@ def passages(text: str, path: str) -> Iterator[Passage]:
         if past_indent is not None and _indent(body) <= past_indent:
             past_indent = None
         # Code is as old as the sentence that leads into it.
-        lead_in = lead_in if kind == "code" else bool(pattern("prose", "past").search(" ".join(body.split())))
+        lead_in = lead_in if kind == "code" else speaks_of_past(body)
         past = lead_in or past_indent is not None or any(title[2] for title in titles)
         if lead_in and past_indent is None and body.lstrip().startswith((".. ", "!!! ")):
             past_indent = _indent(body)
         if kind == "title" and (described := DESCRIBES.match(body)):
             body = described[1]
         yield Passage(kind, body, start + 1, " ".join(title[1][:80] for title in titles[-2:]), past)
+
+
+def speaks_of_past(text: str) -> bool:
+    text = " ".join(text.lower().split())
+    return any(hint in text for hint in listed("prose", "past_hints")) and bool(pattern("prose", "past").search(text))
 
 
 def _indent(line: str) -> int:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pipelines.audit.knowledge import listed, pattern, table
 
-Role = Literal["page", "code", "other", "ignored"]
+Role = Literal["page", "code", "other", "manifest", "ignored"]
 VERSION_FOLDER = re.compile(r"(.*?(?:^|/))v?(\d+(?:\.(?:\d+|x))*)/")
 CURRENT_FOLDERS = ("latest/", "current/", "next/", "stable/", "main/")
 
@@ -34,6 +34,9 @@ def stem(path: str) -> str:
 
 def role(path: str) -> Role:
     ending = path.rpartition(".")[2].lower()
+    if is_a("manifest", path):
+        apart = path.count("/") > 2 or any(is_a(kind, path) for kind in ("foreign", "tests", "docs_folder"))
+        return "ignored" if apart or ("/" in path and is_a("not_product", path)) else "manifest"
     # Django and its like keep reStructuredText in .txt files.
     page = ending in listed("paths", "page_endings") or (
         ending == "txt" and path.startswith(("docs/", "doc/")) and "requirements" not in path and "/_" not in path
@@ -49,11 +52,14 @@ def role(path: str) -> Role:
 
 
 def skipped(pages: Iterable[str]) -> dict[str, str]:
-    """The pages that are about the past, each with the reason."""
+    """The pages that are not about today's product, each with the reason."""
     pages = list(pages)
+    return dict.fromkeys(_older_versions(pages), "a frozen version of the docs") | about_the_past(pages)
+
+
+def about_the_past(pages: list[str]) -> dict[str, str]:
     rules = [(why, re.compile(rule, re.VERBOSE | re.IGNORECASE)) for why, rule in table("paths")["skipped"].items()]
-    named = {path: why for path in pages for why, rule in reversed(rules) if rule.search(f"/{path}")}
-    return dict.fromkeys(_older_versions(pages), "a frozen version of the docs") | named
+    return {path: why for path in pages for why, rule in reversed(rules) if rule.search(f"/{path}")}
 
 
 def _older_versions(pages: list[str]) -> list[str]:

@@ -38,12 +38,10 @@ def release(snapshot: Snapshot, judge: Judge) -> Release | None:
 
 def _stable_tags(snapshot: Snapshot) -> list[str]:
     """The series that was tagged last, highest version first. A plain `v1.2` series beats a package's own."""
-    flags = (f"--merged={snapshot.commit}", "--sort=-creatordate", "--format=%(refname:lstrip=2)")
-    stable = [
-        match
-        for tag in snapshot.git.text("for-each-ref", *flags, "refs/tags").split()
-        if (match := STABLE.fullmatch(tag))
-    ]
+    flags = ("--sort=-creatordate", "--format=%(refname:lstrip=2) %(objectname) %(*objectname)")
+    tags = (line.split() for line in snapshot.git.text("for-each-ref", *flags, "refs/tags").splitlines())
+    reached = {commit.hash for commit in snapshot.commits}
+    stable = [match for tag, *objects in tags if objects[-1] in reached and (match := STABLE.fullmatch(tag))]
     if not stable:
         return []
     series = next((one for one in stable[:30] if one[1] in ("", "v")), stable[0])[1].removesuffix("v")

@@ -20,7 +20,7 @@ SHORT_HISTORY = 4000
 """With no more changes to code than this, each change is a stretch of its own."""
 STRETCH_DAYS, RECENT_DAYS = 90, 120
 STRETCHES_TRIED, CHANGES_TRIED = 6, 80
-ALIKE = 0.6
+ALIKE, ALIKE_IF_ALONE = 0.66, 0.5
 
 
 class Stretch(NamedTuple):
@@ -91,13 +91,17 @@ class Removals:
     def ever_lost(self, name: str) -> bool:
         return words.folded(name) in self._losing
 
-    def find(self, name: str, fits: Callable[[Definition], bool]) -> Removal | None:
+    def find(self, name: str, fits: Callable[[Definition, str], bool]) -> Removal | None:
         """The newest removal of a definition of `name` that `fits`."""
         stretches = sorted(self._losing.get(words.folded(name), ()), key=lambda one: -one.time)
         likely = (one for one in stretches if self._may_define(one.old, name))
         for stretch, _ in zip(likely, range(STRETCHES_TRIED), strict=False):
             for definition in self.code.definitions(stretch.path, stretch.old):
-                if definition.name == name and fits(definition) and (change := self._change(stretch, definition)):
+                if (
+                    definition.name == name
+                    and fits(definition, stretch.path)
+                    and (change := self._change(stretch, definition))
+                ):
                     return Removal(definition, change)
         return None
 
@@ -142,6 +146,26 @@ class Removals:
 
         return set(self.memo.get(f"written {commit.hash}", work_out).split())
 
+    def new_dependencies(self, commit: Commit) -> set[str]:
+        """The words that a commit brought into a manifest, in lower case."""
+
+        def work_out() -> str:
+            read = self.snapshot.read
+            swaps = [swap for swap in commit.swaps if self.snapshot.roles[swap[0]] == "manifest" and swap[1]]
+            added = (set(words.split(read(new))).difference(words.split(read(old))) for _, old, new in swaps)
+            return " ".join(set().union(*added)).lower()
+
+        return set(self.memo.get(f"depends {commit.hash}", work_out).split())
+
+    def imports_more(self, change: Change) -> bool:
+        """Whether a TypeScript file began to import something from another package."""
+
+        def work_out() -> bool:
+            added = words.lines(self.snapshot.read(change.new)) - words.lines(self.snapshot.read(change.old))
+            return any(re.search(rb"from ['\"](?!\.|node:)", line) for line in added)
+
+        return self.memo.get(f"imports {change.old} {change.new}", work_out)
+
     def new_name(self, removal: Removal) -> str | None:
         """What the same commit put in the name's place, if the code still has that."""
         gone, change = removal
@@ -154,7 +178,11 @@ class Removals:
         if not best or max(sorted(before - after), key=lambda name: _likeness(name, best), default=None) != gone.name:
             return None
         said = gone.name.lstrip("-") in change.commit.subject and best.lstrip("-") in change.commit.subject
-        return best if said or _likeness(gone.name, best) >= ALIKE else None
+        return (
+            best
+            if said or _likeness(gone.name, best) >= (ALIKE_IF_ALONE if len(before ^ after) == 2 else ALIKE)
+            else None
+        )
 
 
 def _same_place(one: Definition, other: Definition) -> bool:
@@ -165,4 +193,4 @@ def _likeness(one: str, other: str) -> float:
     """By letters, or by words in any order."""
     parts, others = (set(words.kebab(name).strip("-").split("-")) for name in (one, other))
     letters = SequenceMatcher(None, words.folded(one), words.folded(other)).ratio()
-    return max(letters, len(parts & others) / max(len(parts), len(others)) + 0.1)
+    return max(letters, len(parts & others) / max(len(parts), len(others)))

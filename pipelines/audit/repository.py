@@ -25,6 +25,11 @@ class Repository:
     memo_file: Path
     cloned: bool
 
+    @property
+    def key(self) -> str:
+        """Two folders may share a name, so one with no address is told apart by where it is."""
+        return self.name if "/" in self.name else f"{self.name}-{self.memo_file.name[:6]}"
+
     def fetch(self, blobs: Iterable[str]) -> None:
         """Bring in one batch the blobs that our own clone lacks."""
         if not self.cloned:

@@ -14,7 +14,6 @@ from pipelines.audit.repository import Repository
 MAX_FILE_BYTES = 1_000_000
 SETTINGS_FILES = (".firstrun.yml", ".github/firstrun.yml")
 OWNERS_FILES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
-ROOT_FILES = (".mailmap", "setup.py", "go.mod")
 
 
 class Change(NamedTuple):
@@ -38,11 +37,11 @@ class Snapshot:
         self.roles = {path: known.get(path) or paths.role(path) for path in every}
         self.memo.put("roles", self.roles)
         self.changes = self._changes()
-        """Of each page and code file that ever was, newest first."""
+        """Of each page, manifest and code file that ever was, newest first."""
 
     def _changes(self) -> dict[str, list[Change]]:
         changes = defaultdict(list)
-        followed = {path for path, role in self.roles.items() if role in ("page", "code")}
+        followed = {path for path, role in self.roles.items() if role in ("page", "code", "manifest")}
         for commit in self.commits:
             for path, old, new in commit.swaps:
                 if path in followed and old != new:
@@ -54,8 +53,8 @@ class Snapshot:
 
     def needed(self) -> Iterator[str]:
         """Every blob that an audit may read."""
-        yield from self.files("page", "code", "other").values()
-        yield from (self.tree[path] for path in (*SETTINGS_FILES, *OWNERS_FILES, *ROOT_FILES) if path in self.tree)
+        yield from self.files("page", "code", "other", "manifest").values()
+        yield from (self.tree[path] for path in (*SETTINGS_FILES, *OWNERS_FILES, ".mailmap") if path in self.tree)
         for changes in self.changes.values():
             yield from (blob for change in changes for blob in (change.old, change.new) if blob)
 

@@ -1,19 +1,22 @@
 """Names that a page teaches, that the code once defined, and that it no longer does."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from models.audit import Evidence
-from pipelines.audit import words
+from pipelines.audit import paths, words
 from pipelines.audit.code import Code
 from pipelines.audit.definition import Definition
 from pipelines.audit.docs import Docs
+from pipelines.audit.history import DAY
 from pipelines.audit.knowledge import listed, pattern
 from pipelines.audit.mentions import Mention
 from pipelines.audit.removals import Removal, Removals
 from pipelines.audit.survivors import Survivors
+
+GRACE_DAYS = 365
 
 
 class Suspect(NamedTuple):
@@ -21,9 +24,8 @@ class Suspect(NamedTuple):
 
     page: str
     mention: Mention
-    name: str
-    """As the code spells it."""
-    fits: Callable[[Definition], bool]
+    fits: Callable[[Definition, str], bool]
+    """Of a definition and its file."""
     gone: Callable[[], bool]
 
 
@@ -31,19 +33,24 @@ def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[str,
     """The findings of each page that has any."""
     survivors = Survivors(code, own)
     suspects = [one for page in docs.live for one in _suspects(page, docs.mentions(page), own, survivors)]
-    removals = Removals(code, (suspect.name for suspect in suspects), watched)
+    removals = Removals(code, (suspect.mention.name for suspect in suspects), watched)
     found: dict[tuple[str, str], tuple[Removal, set[int]]] = {}
-    for page, mention, name, fits, gone in suspects:
-        if not (removals.ever_lost(name) and gone() and (removal := removals.find(name, fits))):
-            continue
-        commit = removal.change.commit
-        if code.snapshot.excluded(removal.change.path) or survivors.outlived(removal, removals):
-            continue
-        if docs.named_before(mention.name, page, commit.time):
-            found.setdefault((page, mention.name), (removal, set()))[1].update(mention.lines)
+    for page, mention, fits, gone in suspects:
+        name = mention.name
+        if removals.ever_lost(name) and gone() and (removal := removals.find(name, fits)):
+            found.setdefault((page, name), (removal, set()))[1].update(mention.lines)
+    now: Counter[str] = Counter()
+    for (_, name), (_, lines) in found.items():
+        now[name] += len(lines)
     pages = defaultdict(list)
     for (page, name), (removal, lines) in found.items():
-        pages[page].append(_evidence(name, sorted(lines), removal, removals.new_name(removal)))
+        if code.snapshot.excluded(removal.change.path) or survivors.outlived(removal, removals):
+            continue
+        # A name that came into the docs after it left the code means something else, and one that writers went on
+        # using still works, from somewhere that we cannot see.
+        time = removal.change.commit.time
+        if docs.times_named(name, time) and now[name] <= docs.times_named(name, time + GRACE_DAYS * DAY):
+            pages[page].append(_evidence(name, sorted(lines), removal, removals.new_name(removal)))
     return {page: sorted(listed, key=lambda one: (one.line, one.name)) for page, listed in pages.items()}
 
 
@@ -61,10 +68,11 @@ def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Surv
     foreign = {one.name for one in mentions if one.form == "import" and not ours(one.context)}
     elsewhere = {one.name for one in mentions if one.form == "flag" and one.context[0] != " " and not ours(one.context)}
     # A page that says a name is gone knows it, and one whose example defines a name means its own.
-    excused = foreign | {one.name for one in mentions if one.form in ("past", "own")} - titled
+    examples = {one.name for one in mentions if one.form == "own"} - titled
+    excused = foreign | examples | {one.name for one in mentions if one.form == "gone"}
     for mention in mentions:
         name, form, context, _ = mention
-        if name in excused or form in ("past", "own"):
+        if name in excused or form == "own":
             continue
         if form == "flag":
             typed = context.split()
@@ -73,7 +81,7 @@ def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Surv
                 yield _flag(page, mention, survivors)
         elif form == "subcommand":
             if ours(context.partition(" ")[0]):
-                yield Suspect(page, mention, name, lambda one: one.kind == "command", survivors.command_gone(name))
+                yield Suspect(page, mention, lambda one, _: one.kind == "command", survivors.command_gone(name))
         elif not (form in ("member", "keyword") and context.partition(".")[0] in foreign):
             yield from _named(page, mention, ours(context.partition(".")[0]), survivors)
 
@@ -81,33 +89,41 @@ def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Surv
 def _flag(page: str, mention: Mention, survivors: Survivors) -> Suspect:
     typed = set(mention.context.split())
 
-    def fits(one: Definition) -> bool:
+    def fits(one: Definition, _: str) -> bool:
         return one.kind == "flag" and (one.of in typed or not survivors.flag_alive(one.name))
 
-    return Suspect(page, mention, mention.name, fits, lambda: not survivors.flag_alive(mention.name, typed))
+    return Suspect(page, mention, fits, lambda: not survivors.flag_alive(mention.name, typed))
 
 
 def _named(page: str, mention: Mention, qualified: bool, survivors: Survivors) -> Iterator[Suspect]:
     name, form, context, _ = mention
     owner = context.rpartition(".")[2]
 
-    def fits(one: Definition) -> bool:
-        if not one.public or one.kind in ("flag", "command", "export"):
-            return False
-        if one.kind == "env":
-            return survivors.own_variable(name) or not pattern("prose", "foreign_env").search(name)
-        if one.kind == "parameter":
-            return form in ("prose", "title") or (form == "keyword" and survivors.takes_arguments(owner, one))
-        return form != "keyword" or (one.kind in ("field", "setting") and one.of == owner)
+    def explains(one: Definition, path: str) -> bool:
+        return one.public and _explains(one, path, mention, qualified, survivors)
 
-    if words.distinctive(name):
-        yield Suspect(page, mention, name, fits, lambda: not survivors.name_alive(name))
-    elif qualified and name[0].isupper():
-        yield Suspect(page, mention, name, lambda one: one.kind == "class", lambda: not survivors.name_alive(name))
-    if owner and form in ("member", "keyword") and (form == "keyword" or owner[0].isupper()):
+    def belongs(one: Definition, _: str) -> bool:
         kinds = ("parameter",) if form == "keyword" else ("method", "field")
+        return one.public and one.of == owner and one.kind in kinds
 
-        def belongs(one: Definition) -> bool:
-            return one.public and one.of == owner and one.kind in kinds
+    if words.distinctive(name) or qualified or form == "call":
+        yield Suspect(page, mention, explains, lambda: not survivors.name_alive(name))
+    if owner and (form == "keyword" or (form == "member" and owner[0].isupper())):
+        yield Suspect(page, mention, belongs, lambda: survivors.member_gone(owner, name, form))
 
-        yield Suspect(page, mention, name, belongs, lambda: survivors.member_gone(owner, name, form))
+
+def _explains(one: Definition, path: str, mention: Mention, qualified: bool, survivors: Survivors) -> bool:
+    """Whether the page uses the name as that kind of thing is used."""
+    name, form, context, _ = mention
+    owner, described = context.rpartition(".")[2], form in ("prose", "title")
+    if form == "keyword":
+        return one.kind in ("parameter", "field") and survivors.takes_arguments(owner, one)
+    if not words.distinctive(name):
+        return one.kind in (("function", "method") if form == "call" else ("function", "class", "setting"))
+    if one.kind == "env":
+        return survivors.own_variable(name) or not pattern("prose", "foreign_env").search(name)
+    if one.kind == "function":
+        return described or qualified or owner == paths.stem(path) or owner in path.split("/")
+    if one.kind == "method" or (one.kind == "field" and paths.language(path) == "python"):
+        return described or form == "member" or name.isupper()
+    return one.kind in ("class", "constant", "field", "setting") or (one.kind == "parameter" and described)

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Callable, Set
-from functools import cache
+from functools import cache, cached_property
 
-from pipelines.audit import words
+from pipelines.audit import paths, words
 from pipelines.audit.code import Code
 from pipelines.audit.definition import Definition
 from pipelines.audit.removals import Removal, Removals
 
 ROOT_COMMANDS = ("", "main", "cli", "app", "root")
+PLAIN_BASES = {"Generic", "Protocol", "ABC"}
 MAX_FILES = 12
 """A name in more of today's files than this is alive without a closer look."""
 
@@ -22,6 +23,13 @@ class Survivors:
     def _name_alive(self, name: str) -> bool:
         """Any use counts: an import from a new home, an alias in a table, a warning about the old name."""
         return len(self.code.holders(name)) > MAX_FILES or self.code.uses(name)
+
+    @cached_property
+    def _plugins(self) -> set[str]:
+        """`export`, where the project depends on `acme-plugin-export`."""
+        manifests = self.code.snapshot.files("manifest").values()
+        packages = (word.lower().split("-") for blob in manifests for word in self.code.words(blob).split())
+        return {parts[-1] for parts in packages if "plugin" in parts[:-1] and parts[0] in self.own}
 
     def own_variable(self, name: str) -> bool:
         return any(words.folded(name).startswith(prefix) for prefix in self.own)
@@ -50,14 +58,16 @@ class Survivors:
 
     def takes_arguments(self, callee: str, removed: Definition) -> bool:
         """Whether a call on the page is to the function that lost the parameter, or another of the project's."""
-        return callee == removed.of or any(one.kind in ("class", "function") for _, one in self.code.defining(callee))
+        if callee == removed.of or removed.kind != "parameter":
+            return callee == removed.of
+        return any(one.kind in ("class", "function") for _, one in self.code.defining(callee))
 
     def _member_gone(self, owner: str, name: str, form: str) -> bool:
         """The class or function is still there, and nothing in its file, or its bases' files, has the name."""
         if not 0 < len(self.code.holders(owner)) <= 3 * MAX_FILES:
             return False
         files: set[str] = set()
-        waiting, seen = [owner], {"Generic", "Protocol", "ABC"}
+        waiting, seen = [owner], set(PLAIN_BASES)
         while waiting:
             seen.add(current := waiting.pop())
             kinds = ("class", "function") if form == "keyword" else ("class",)
@@ -72,6 +82,8 @@ class Survivors:
     def outlived(self, removal: Removal, removals: Removals) -> bool:
         """Whether the name only changed its form: it is now derived, composed, or declared in a way we do not know."""
         (name, kind, *_), commit = removal.definition, removal.change.commit
+        if self._handed_over(removal, removals):
+            return True
         if kind in ("flag", "command"):
             rewritten = {words.folded(word) for word in removals.written(commit)}
             spelled = any(map(self.code.uses, self.code.spellings(name)))
@@ -79,8 +91,34 @@ class Survivors:
         if kind == "setting" or (kind == "field" and "-" in name):
             return any(word != name.upper() and self.code.uses(word) for word in self.code.spellings(name))
         if re.fullmatch(r"[A-Z0-9]+(?:_[A-Z0-9]+)+", name):
-            return self._composed(name)
+            return self._composed(name, kind)
         return False
+
+    def _handed_over(self, removal: Removal, removals: Removals) -> bool:
+        """Whether the commit moved the name to a dependency, a plugin or a base class."""
+        (name, kind, of, *_), change = removal
+        about = {words.folded(word).removesuffix("s") for word in (name, of, paths.stem(change.path))}
+        said = set() if kind == "flag" else set(re.findall(r"[\w-]{4,}", change.commit.subject.lower()))
+        for package in removals.new_dependencies(change.commit):
+            parts = {words.folded(part).removesuffix("s") for part in (package, *package.split("-")[1:])}
+            if package[0].isalpha() and (package in said or (parts & about) - {""}):
+                return True
+        if kind in ("flag", "command"):
+            return (of or name) in self._plugins
+        if kind not in ("method", "field") or not of:
+            return False
+        if change.path.endswith(".ts") and removals.imports_more(change):
+            return True
+        was = {
+            base
+            for one in self.code.definitions(change.path, change.old)
+            if one.name == of
+            for base in one.bases.split()
+        }
+        now = [one for _, one in self.code.defining(of) if one.kind == "class"]
+        gained = {base for one in now for base in one.bases.split()} - was - PLAIN_BASES
+        imported = not now and words.distinctive(of) and self.code.uses(of)
+        return imported or of in gained or any(not any(self.code.defining(base)) for base in gained)
 
     def _taken_elsewhere(self, removal: Removal) -> bool:
         """A one-word flag's name is on many lines for other reasons, so for it only a new declaration counts."""
@@ -94,8 +132,10 @@ class Survivors:
                     return False
         return True
 
-    def _composed(self, name: str) -> bool:
+    def _composed(self, name: str, kind: str) -> bool:
         """`ACME_CACHE_DIR` lives on where the code has the prefix `ACME_` and a `cache_dir`."""
         prefix, _, rest = name.partition("_")
         has_prefix = self.code.uses(f"{prefix}_") or self.code.uses(f'"{prefix}') or self.code.uses("AutomaticEnv")
-        return has_prefix and any(map(self.code.uses, self.code.spellings(rest)))
+        forms = [rest] if kind == "env" else [name, rest, rest.partition("_")[2]]
+        spelled = (word for form in forms if form for word in self.code.spellings(form))
+        return (has_prefix or kind != "env") and any(map(self.code.uses, spelled))

@@ -136,7 +136,7 @@ def _bases(declaration: Node) -> str:
         for child in declaration.children
         if child.type in ("argument_list", "class_heritage", "extends_type_clause")
     ]
-    return " ".join(re.findall(r"\b[A-Z]\w+", " ".join(map(_text, listed))))
+    return " ".join(re.findall(r"\b_?[A-Z]\w+", " ".join(map(_text, listed))))
 
 
 def _preamble(declaration: Node) -> bytes:

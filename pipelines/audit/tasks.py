@@ -70,7 +70,7 @@ def _task(audit: Audit, draft: Draft, judged: float) -> Task:
         ease=table("tasks")["ease"][draft.effort],
     )
     return Task(
-        id=hashlib.sha256(f"{audit.repo} {draft.kind} {draft.subject}".encode(errors="replace")).hexdigest()[:12],
+        id=hashlib.sha256(f"{audit.repo_key} {draft.kind} {draft.subject}".encode(errors="replace")).hexdigest()[:12],
         kind=draft.kind,
         title=draft.title,
         score=int(sum(weight * round(100 * getattr(factors, name)) for name, weight in weights().items()) + 50) // 100,

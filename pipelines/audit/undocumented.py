@@ -14,7 +14,7 @@ from pipelines.audit.knowledge import pattern
 from pipelines.audit.snapshot import Change
 
 DAYS = 120
-DOCUMENTED_SHARE = 0.6
+DOCUMENTED_SHARE, MEMBERS_SHARE, EXPORTS_SHARE = 0.6, 0.8, 0.2
 """A name that nobody types is for users when the docs cover this much of its neighbours."""
 
 
@@ -47,6 +47,11 @@ class _Search:
     def _said_folded(self) -> set[str]:
         return set(words.folded(" ".join(self.said)).split())
 
+    @cached_property
+    def _exported(self) -> set[str]:
+        fronts = ((path, blob) for path, blob in self.code.files.items() if paths.is_a("entry_point", path))
+        return {one.name for file in fronts for one in self.code.definitions(*file) if one.kind == "export"}
+
     def in_file(self, path: str) -> Iterator[Undocumented]:
         blob, changes = self.snapshot.tree.get(path), self.changed[path]
         if not blob or self.snapshot.excluded(path) or not self._worth_parsing(blob, changes[-1].old):
@@ -54,7 +59,7 @@ class _Search:
         now = self.code.definitions(path, blob)
         new = [one for one in now if one.shown and not self._mentioned(one) and self._for_users(path, one, now)]
         for one in new:
-            if self._is_new(path, one) and (change := self._adding(changes, one)):
+            if self._is_new(one) and (change := self._adding(changes, one)):
                 about = {
                     "name": one.name,
                     "kind": self._kind(one),
@@ -85,7 +90,9 @@ class _Search:
             ours = any(words.folded(one.name).startswith(name) for name in self.own)
             return ours and not pattern("prose", "private_env").search(one.name)
         if one.kind in ("flag", "command"):
-            return self._covered(self._neighbours(path, one, file), unless_alone=True)
+            # A program of which the docs mention no flag is the maintainers' own, or is explained by --help alone.
+            neighbours = self._neighbours(path, one, file)
+            return not paths.is_a("debugging", path) and (len(neighbours) < 3 or self._covered(neighbours, 1, 0))
         if one.kind == "setting":
             return words.distinctive(one.name) and self._covered(self._neighbours(path, one, file))
         module = path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
@@ -94,12 +101,14 @@ class _Search:
         ):
             return False
         if one.kind == "export":
-            return not one.name.isupper() and self._covered(self._neighbours(path, one, file))
+            return self._kind(one) != "constant" and self._covered(self._neighbours(path, one, file), 3, EXPORTS_SHARE)
         if one.kind == "class" and not paths.is_a("private", path):
-            return self._has_documented_kin(one)
+            return self._has_documented_kin(path, one)
         named = one.kind in ("method", "field") and one.of in self.said and words.distinctive(one.name)
         return (
-            named and not paths.is_a("private", path) and self._covered(self._neighbours(path, one, file), at_least=4)
+            named
+            and not paths.is_a("private", path)
+            and self._covered(self._neighbours(path, one, file), 4, MEMBERS_SHARE)
         )
 
     def _neighbours(self, path: str, one: Definition, file: list[Definition]) -> list[Definition]:
@@ -114,50 +123,48 @@ class _Search:
             if other.name in self._old_words or other.name.lstrip("-") in self._old_words or self._mentioned(other)
         ]
 
-    def _covered(self, neighbours: list[Definition], at_least: int = 2, unless_alone: bool = False) -> bool:
-        documented = sum(map(self._mentioned, neighbours))
-        if unless_alone:
-            return documented > 0 or len(neighbours) < 3
-        return documented >= max(at_least, DOCUMENTED_SHARE * len(neighbours))
+    def _covered(self, neighbours: list[Definition], at_least: int = 2, share: float = DOCUMENTED_SHARE) -> bool:
+        return sum(map(self._mentioned, neighbours)) >= max(at_least, share * len(neighbours))
 
-    def _has_documented_kin(self, one: Definition) -> bool:
-        """A new backend, plugin or handler, where the docs name the base or the others that are built on it."""
+    def _has_documented_kin(self, path: str, one: Definition) -> bool:
+        """A new backend, plugin or handler, where the others on its base are documented, or are exported and
+        a commit announces this one."""
+        parts = words.kebab(one.name).split("-")
+        announced = any(all(part in change.commit.subject.lower() for part in parts) for change in self.changed[path])
         for base in one.bases.split():
             holders = self.code.holders(base)
             if not words.distinctive(base) or len(holders) > 40 or not any(self.code.defining(base)):
                 continue
             every = (other for path in holders for other in self.code.definitions(path, self.code.files[path]))
             kin = [other for other in every if base in other.bases.split() and other.shown and other.name != one.name]
-            if kin and self._covered(kin, at_least=1):
+            offered = sum(self._mentioned(other) or (announced and other.name in self._exported) for other in kin)
+            if kin and offered >= DOCUMENTED_SHARE * len(kin):
                 return True
         return False
 
-    def _is_new(self, path: str, one: Definition) -> bool:
+    def _is_new(self, one: Definition) -> bool:
         """False for a name that was only moved, here or from a file that did not change."""
-        if one.kind == "export":
-            return all(old.identity != one.identity for old in self.code.definitions(path, self.changed[path][-1].old))
-        if one.kind not in ("flag", "command"):
+        if one.kind not in ("flag", "command", "export"):
             return one.name not in self._old_words and all(
                 holder in self.changed for holder in self.code.holders(one.name)
             )
-        plain = words.folded(one.name)
-        before = ((file, changes[-1].old) for file, changes in self.changed.items())
-        holding = ((file, old) for file, old in before if plain in words.folded(self.code.words(old)).split())
-        return not any(
-            other.name == one.name and other.kind == one.kind
-            for file, old in holding
-            for other in self.code.definitions(file, old)
-        )
+        return not any(self._defines(path, changes[-1].old, one) for path, changes in self.changed.items())
 
     def _adding(self, changes: list[Change], one: Definition) -> Change | None:
-        plain = words.folded(one.name)
-        for change in reversed(changes):
-            if plain in words.folded(self.code.words(change.new)).split() and any(
-                (other.name, other.kind) == (one.name, one.kind)
-                for other in self.code.definitions(change.path, change.new)
-            ):
-                return change
-        return None
+        first = next((change for change in reversed(changes) if self._defines(change.path, change.new, one)), None)
+        for path, old, _ in first.commit.swaps if first else ():
+            if first and path != first.path and path in self.changed and self._defines(path, old, one):
+                # That commit only moved it.
+                return (
+                    self._adding([other for other in self.changed[path] if other.commit.time < first.commit.time], one)
+                    or first
+                )
+        return first
+
+    def _defines(self, path: str, blob: str, one: Definition) -> bool:
+        if f" {words.folded(one.name)} " not in words.folded(f" {self.code.words(blob)} "):
+            return False
+        return any((other.name, other.kind) == (one.name, one.kind) for other in self.code.definitions(path, blob))
 
     def _kind(self, one: Definition) -> str:
         if one.kind != "export":

@@ -2,4 +2,4 @@
 SELECT *
 FROM audits
 WHERE revision IS NULL AND since IS NULL
-QUALIFY row_number() OVER (PARTITION BY repo ORDER BY started DESC, id DESC) = 1
+QUALIFY row_number() OVER (PARTITION BY repo_key ORDER BY started DESC, id DESC) = 1

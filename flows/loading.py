@@ -52,7 +52,7 @@ class Pending:
 class Loaded:
     folders: set[Path] = field(default_factory=set)
     problems: list[str] = field(default_factory=list)
-    """A sentence for each folder that could not be read. It is tried again when it changes."""
+    """A sentence for each folder that could not be read. It is tried again when it changes, and by `repair`."""
 
 
 def load_pending(context: Context) -> Loaded:
@@ -87,7 +87,7 @@ def repair(context: Context) -> list[Path]:
     damaged = upkeep.set_aside_damaged(context.lake)
     for path in damaged:
         log.warning("%s was damaged. It is set aside, and its rows are loaded again from the evidence.", path)
-    _load_pending(context)
+    _load_pending(context, "SELECT origin, if(problem IS NULL, stamp, '') FROM loads")
     return damaged
 
 
@@ -101,8 +101,8 @@ def rebuild(context: Context) -> Loaded:
     return loaded
 
 
-def _load_pending(context: Context) -> Loaded:
-    stamps = select(context.lake, "SELECT origin, stamp FROM loads")[1] if has_rows(context.lake, "loads") else []
+def _load_pending(context: Context, done: str = "SELECT origin, stamp FROM loads") -> Loaded:
+    stamps = select(context.lake, done)[1] if has_rows(context.lake, "loads") else []
     loaded = _load(context, list(_pending(context, dict(stamps))))
     if loaded.folders:
         upkeep.compact_if_many(context.lake)
@@ -158,6 +158,6 @@ def _read(draft: "Draft", pending: Pending) -> str | None:
         draft.add(pending.origin, pending.source.rows(pending.folder))
     except FirstRunError as error:
         return str(error) if pending.folder.exists() else None
-    except (ValueError, ArithmeticError) as error:
-        return f"{pending.folder} holds a value that fits no column: {' '.join(str(error).split())}"
+    except Exception as error:  # One folder must not keep every other out.
+        return f"{pending.folder} could not be read ({type(error).__name__}: {' '.join(str(error).split())})."
     return None

@@ -12,11 +12,12 @@ from tests.orchestrator import eventually, prefect, running  # noqa: F401
 from tests.records import save_run
 from warehouse.query import query
 
+ENDED = ("COMPLETED", "FAILED", "CRASHED")
 SCHEDULE = """
 deployments:
   - name: soon
     entrypoint: firstrun.deployments.nightly
-    schedules: [{interval: 5}]
+    schedules: [{interval: 10}]
     concurrency_limit: 1
     parameters: {tag: scheduled}
 """
@@ -38,18 +39,21 @@ def is_running(home, name):
 def test_a_scheduled_nightly_fills_a_new_home_with_the_examples(prefect, cli, tmp_path):  # noqa: F811
     (tmp_path / "soon.yaml").write_text(SCHEDULE)
     env = prefect.context.environ | {"PREFECT_WORKER_QUERY_SECONDS": "2"}
-    ended = {"flow_runs": {"state": {"type": {"any_": ["COMPLETED", "FAILED", "CRASHED"]}}}}
+
+    def scheduled(*kinds):
+        in_state = {"state": {"type": {"any_": kinds}}}
+        return prefect.find("flow_runs", deployments={"name": {"any_": ["soon"]}}, flow_runs=in_state)
+
     with running("firstrun", "serve", "--file", "soon.yaml", env=env, log=tmp_path / "log") as serve:
-        runs = eventually(
-            lambda: serve.poll() or prefect.find("flow_runs", deployments={"name": {"any_": ["soon"]}}, **ended), 600
-        )
+        begun = eventually(lambda: serve.poll() or scheduled("PENDING", "RUNNING", *ENDED))
+        assert serve.poll() is None, (tmp_path / "log").read_text()
+        httpx.post(f"{prefect.url}/deployments/{begun[0]['deployment_id']}/pause_deployment", timeout=60)
+        runs = eventually(lambda: scheduled(*ENDED), 600)
     log = (tmp_path / "log").read_text()
-    assert isinstance(runs, list) and (runs[0]["state_type"], runs[0]["auto_scheduled"]) == ("COMPLETED", True), log
+    assert (runs[0]["state_type"], runs[0]["auto_scheduled"]) == ("COMPLETED", True), log
     assert f"Prefect's UI: {prefect.url.removesuffix('/api')}" in log
     assert {"soon", "checks", "reports"} <= {deployment["name"] for deployment in prefect.find("deployments")}
-    assert (
-        "broken.md" in prefect.find("artifacts", artifacts={"key": {"any_": ["runs"]}}, sort="CREATED_DESC")[-1]["data"]
-    )
+    assert any("broken.md" in each["data"] for each in prefect.find("artifacts") if each["key"] == "runs")
     sql = "SELECT outcome FROM runs WHERE tag = 'scheduled' AND origin = 'schedule' ORDER BY 1"
     outcomes = [row["outcome"] for row in cli("sql", sql, "--json", env=env).json["rows"]]
     assert outcomes == ["docs_bug", "needs_prerequisite", "passes"]
@@ -70,7 +74,7 @@ def test_a_failed_check_stops_the_reports_and_a_stage_with_no_input_says_so(pref
     save_run(context, "unproven", "verified", attempts=(), **done)
     answer = cli("flow", "nightly", "--set", "targets=list.txt", "--json")
     stages = {stage["name"]: stage for stage in answer.json["stages"]}
-    assert answer.exit == 1
+    assert answer.exit == 1, stages
     assert stages["runs"]["state"] == "skipped" and "it runs weekly" in stages["runs"]["summary"]
     assert stages["reports"]["state"] == "stopped" and "id=unproven" in stages["reports"]["summary"]
     assert not (context.home / "reports").exists()

@@ -1,6 +1,7 @@
 """Writers, a compactor and a reader at once, with SIGKILL at random points."""
 
 import gc
+import itertools
 import os
 import random
 import signal
@@ -41,13 +42,12 @@ def was_killed(pid):
     return code != 0
 
 
-def dying(work, last_call):
+def dying(work, last_call, naming=""):
     """SIGKILL comes at the given one of the process's calls that change a file or take a lock."""
-    calls = 0
+    calls = itertools.count(1)
 
-    def count(event, _):
-        nonlocal calls
-        if event in CALLS and (calls := calls + 1) == last_call:
+    def count(event, arguments):
+        if event in CALLS and naming in str(arguments) and next(calls) == last_call:
             os.kill(os.getpid(), signal.SIGKILL)
 
     def run():
@@ -84,8 +84,10 @@ def main():
         for writer in range(WRITERS):
             if n or writer:
                 save_run(context, f"{n}-{writer}")
-            writers.append(forked(dying(lambda: load_pending(context), chance.randint(1, 200))))
-        compactor = forked(dying(lambda: upkeep.compact(context.lake), chance.randint(1, 30)))
+            # Most of a load is spent in a private folder, so a third of the kills are aimed at its publication.
+            point = (chance.randint(1, 18), "/batch") if chance.random() < 0.3 else (chance.randint(1, 30),)
+            writers.append(forked(dying(lambda: load_pending(context), *point)))
+        compactor = forked(dying(lambda: upkeep.compact(context.lake), chance.randint(1, 50)))
         reader = forked(partial(read, chance.random() / 2))
         loading += sum(map(was_killed, writers))
         compacting += was_killed(compactor)

@@ -15,14 +15,18 @@ COLUMNS = {
     "tier": ("plan",),
     "cadence": ("frequency", "schedule"),
 }
+FENCE = re.compile(r"(```\w*)?")
+"""An empty line, or the edge of a list that was pasted from Markdown."""
 REMOTE = re.compile(r"(?i)[a-z][a-z0-9+.-]+:")
 
 
 def read(path: Path) -> list[Entry]:
     """One entry for each page and account, in the file's order."""
-    lines = [line for line in sheets.read(path, COLUMNS) if any(line.cells.values())]
+    lines = [line for line in sheets.read(path, COLUMNS) if not FENCE.fullmatch("".join(line.cells.values()))]
     if not lines:
         raise BadInput(f"{path} lists no target; put a path, a URL, pypi:NAME or npm:NAME on each line.")
+    if {"account", "tier", "cadence"} & {cell.lower() for cell in lines[0].cells.values()}:
+        raise BadInput(f"{path} has no column headed target; give that heading to the column of pages.")
     if len(lines) > MAX_TARGETS:
         raise OverLimit(f"{path} lists more than the limit of {MAX_TARGETS:,} targets; split it.")
     entries: dict[tuple[str, str | None], Entry] = {}

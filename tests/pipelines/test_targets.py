@@ -9,6 +9,7 @@ from pipelines import targets
     [
         b"target,account,tier\ndocs/a.md#Install,Acme,team\npypi:acme,,\n",
         "My pages\r\n\r\nPlan;Customer;URL\r\nTEAM;Acme;docs\\a.md#Install\r\n;;\r\n;;pypi:acme\r\n".encode("utf-16"),
+        b"```csv\npage,account,tier\ndocs/a.md#Install,Acme,team\npypi:acme\n```\n",
         b"# tonight\n- ./docs/a.md#Install, Acme, Team\n- <pypi:acme>\n- pypi:acme  # again\n",
     ],
 )
@@ -20,7 +21,12 @@ def test_a_list_reads_the_same_however_it_is_saved(tmp_path, saved):
 
 @pytest.mark.parametrize(
     ("saved", "message"),
-    [("# none\n", "lists no target"), ("a.md, b.md\n", "one target on a line"), ("a.md,x,team\na.md,x,free", "line 2")],
+    [
+        ("# none\n", "lists no target"),
+        ("Doc,Account\na.md,x", "no column headed target"),
+        ("a.md, b.md\n", "one target on a line"),
+        ("a.md,x,team\na.md,x,free", "line 2"),
+    ],
 )
 def test_an_unclear_list_is_refused(tmp_path, saved, message):
     (tmp_path / "list").write_text(saved)

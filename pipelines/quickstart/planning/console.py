@@ -87,7 +87,7 @@ class _Scanner:
 
 
 def program(line: str) -> str:
-    named = (word for word in line.split()[:12] if not re.match(r"\w+=|sudo$", word))
+    named = (word for word in line.split(maxsplit=12)[:12] if not re.match(r"\w+=|sudo$", word))
     return next(named, "")
 
 
@@ -163,9 +163,8 @@ def _start(line: str, prompt: re.Pattern[str] | None, last: Typed | None, known:
     margin = len(line) - len(line.lstrip())
     if prompt and (match := prompt.match(line)):
         return match.end()
-    # An option on a line of its own has lost the backslash before it, and a reader who pastes it is stuck.
-    if last and not last.shown and re.match(r"\s+--?[a-zA-Z]" if prompt else r"\s*--?[a-zA-Z]", line):
-        return None if prompt and re.search(r"\S {2,}\S|help|-h\b", line + last.text) else margin
+    if not line.strip():
+        return None
     if prompt:
         return margin if not last and is_known(line, known) else None
     if is_known(line, known):
@@ -173,15 +172,29 @@ def _start(line: str, prompt: re.Pattern[str] | None, last: Typed | None, known:
     prose = re.match(
         r"\s*([a-z]+ ){5,}[a-z]+[.:]?$|\s*\S+ v?\d+\.\d+\S*$|\s*(or|and|then|\.\.\.):?\s*$|\s*//|\S+ > [A-Z.]", line
     )
-    return margin if not (last and last.output) and COMMAND_WORD.match(line, margin) and not prose else None
+    return (
+        margin
+        if not (last and any(map(str.strip, last.shown[-5:]))) and COMMAND_WORD.match(line, margin) and not prose
+        else None
+    )
+
+
+def _lost_its_backslash(command: str, line: str, prompted: bool) -> bool:
+    """No command starts so. It stays in the step as typed, since a reader who pastes it is stuck."""
+    if not prompted:
+        return bool(re.match(r"\s*(--?[a-zA-Z]|&& |\|\|? [a-z])", line))
+    is_output = re.search(r"\S {2,}\S|\|$", line) or re.search(r"help|-h\b", command)
+    return not is_output and bool(re.match(r"\s+(--?[a-zA-Z]|&& |\|\|? [a-z])", line))
 
 
 def _command(lines: list[str], first: int, start: int, prompt: re.Pattern[str] | None) -> Typed:
     scanner, typed, last = _Scanner(), [lines[first][start:]], first
     scanner.feed(typed[0])
     marked = bool(prompt) and first + 1 < len(lines) and bool(re.match(r"\s*(>|\.\.\.)( |$)", lines[first + 1]))
-    while scanner.waiting and last + 1 < len(lines):
+    while last + 1 < len(lines):
         line = lines[last + 1]
+        if not scanner.waiting and not _lost_its_backslash(typed[0], line, prompted=bool(prompt)):
+            break
         if prompt is PROMPT and not scanner.heredocs and re.match(r"\$ \S", line):
             if not scanner.goes_on:
                 break

@@ -53,8 +53,9 @@ def test_a_damaged_command_stays_as_typed(damaged):
 
 
 @pytest.mark.parametrize("prompt", ["", "$ "])
-def test_an_option_that_lost_its_backslash_is_typed_alone(prompt):
-    assert typed(f"{prompt}acme run\n  --fast") == [("acme run", None), ("--fast", None)]
+@pytest.mark.parametrize("rest", ["--fast", "&& ls", "| wc"])
+def test_a_line_that_lost_its_backslash_stays_in_its_step(prompt, rest):
+    assert typed(f"{prompt}acme run\n  {rest}") == [(f"acme run\n  {rest}", None)]
 
 
 def test_output_in_a_block_without_prompts_is_not_typed():

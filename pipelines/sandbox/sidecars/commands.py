@@ -1,7 +1,8 @@
 """Do a page's `docker` lines with sidecars. The page's container never has the engine's socket."""
 
 import re
-from collections.abc import Sequence
+import shlex
+from collections.abc import Iterator, Sequence
 
 from models.sandbox import Completed
 from pipelines.pages import shell_syntax
@@ -21,23 +22,36 @@ OK = Completed(exit_code=0, output="")
 def intercept(fleet: Fleet, line: str, read_file: ReadFile) -> Completed | None:
     if not re.search("|".join([*ENGINES, *KUBERNETES, "nvidia-smi"]), line):
         return None
-    commands = [words for words in shell_syntax.commands(line) if words != ("pwd",)]
-    programs = {words[0] for words in commands}
+    programs = {words[0] for words in shell_syntax.commands(line)}
     if programs & KUBERNETES:
         raise unsupported("a Kubernetes cluster")
     if "nvidia-smi" in programs:
         raise unsupported("a GPU")
     if not programs & ENGINES.keys():
         return None
-    if programs - ENGINES.keys() - {"sleep", "true"}:
+    # A redirection would be lost: `docker exec -i db psql < schema.sql` would pass with nothing done.
+    if re.search(r"<|(?<![2&])>(?!\s*/dev/null|&)", re.sub(r"'[^']*'|\"[^\"]*\"", "", line)):
+        raise unsupported("a redirection in a docker command")
+    if programs - ENGINES.keys() - {"sleep", "true", "pwd"}:
         raise unsupported("docker joined with other commands in one line")
     output = ""
-    for words in (words for words in commands if words[0] in ENGINES):
+    for words in _engine_commands(line):
         done = _docker(fleet, [*ENGINES[words[0]], *words[1:]], read_file)
         output += done.output
         if done.exit_code and "||" not in line:
             return Completed(exit_code=done.exit_code, output=output)
     return Completed(exit_code=0, output=output)
+
+
+def _engine_commands(line: str) -> Iterator[list[str]]:
+    """With every quote taken out as the shell would, also in the middle of a word such as NAME="a b"."""
+    for node in (node for node in shell_syntax.walk(shell_syntax.parse(line)) if node.type == "command"):
+        try:
+            words = shlex.split((node.text or b"").decode().replace("\\\n", ""))
+        except ValueError:
+            raise unsupported("the shell's quoting in a docker command") from None
+        if start := [index for index, word in enumerate(words) if word in ENGINES]:
+            yield words[start[0] :]
 
 
 def _docker(fleet: Fleet, words: list[str], read_file: ReadFile) -> Completed:
@@ -66,7 +80,7 @@ def _compose(fleet: Fleet, words: Sequence[str], read_file: ReadFile) -> Complet
     if verb in NO_EFFECT or verb == "exec":
         return _manage(fleet, verb, [word for word in rest if word != "-T"], [])
     valued = VALUE_FLAGS - {"-f"}
-    names = [word for last, word in zip(["", *rest], rest, strict=False) if word[0] != "-" and last not in valued]
+    names = [word for last, word in zip(["", *rest], rest, strict=False) if word[:1] != "-" and last not in valued]
     try:
         specs = compose.read(files, names, read_file)
     except compose.Invalid as error:

@@ -52,9 +52,9 @@ def read(words: Sequence[str], read_file: ReadFile) -> Spec:
             raise unsupported(what)
     for mount in (*flags["volume"], *flags["mount"]):
         spec.check_mount(mount)
-    serves = flags["publish"] or flags["detach"] or "host" in (*flags["network"], *flags["net"])
-    if not rest or not serves:
-        raise unsupported("a container that is a program to run, not a service on a port")
+    # Every port of a sidecar is on localhost, so a page that forgot to publish one would pass.
+    if not rest or not (flags["publish"] or "host" in (*flags["network"], *flags["net"])):
+        raise unsupported("a container that is not a service on a published port")
     from_files = {name: value for file in flags["env-file"] for name, value in env_file(read_file(file)).items()}
     return Spec(
         image=rest[0],

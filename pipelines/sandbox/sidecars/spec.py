@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from models.errors import NoVerdict
 
+MAPPING = r"(?:(?:\d+\.[\d.]+|\[.*\])?::?)?(?:(\d{1,5})(?:-\d+)?:)?(\d{1,5})(?:-(\d{1,5}))?(?:/(\w+))?"
+
 
 @dataclass(frozen=True)
 class Spec:
@@ -27,7 +29,7 @@ def ports(published: Iterable[str]) -> tuple[tuple[int, int], ...]:
     """From `[address:][outer:]inner[/protocol]`, where a port may be a range."""
     pairs: list[tuple[int, int]] = []
     for text in published:
-        found = re.fullmatch(r"(?:.*:)??(?:(\d{1,5})(?:-\d+)?:)?(\d{1,5})(?:-(\d{1,5}))?(?:/(\w+))?", text)
+        found = re.fullmatch(MAPPING, text)
         if not found:
             raise unsupported(f"the port mapping {text!r}")
         outer, inner = int(found[1] or found[2]), int(found[2])

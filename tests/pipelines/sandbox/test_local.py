@@ -45,7 +45,7 @@ def test_pip_and_uv_get_the_build_of_a_workspace_member(context, tmp_path):
         assert sh(container, "uvx -q six") == "from the checkout"
         assert bench.unused_local_builds(container.installed()) == []
         assert sh(container, "uv init -q app; cd app; uv add -q six; uv run -q six") == "from the checkout"
-        assert sh(container, "pip install -q python-dateutil; six") == "from the checkout"
+        assert sh(container, "pip install -q python-dateutil==2.8.2; six") == "from the checkout"
         sh(container, "PIP_CONSTRAINT= pip install --force-reinstall six")
         assert bench.unused_local_builds(container.installed()) == ["six"]
 

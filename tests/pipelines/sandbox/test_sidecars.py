@@ -48,6 +48,7 @@ def test_compose_starts_real_postgres_and_redis_and_down_stops_them(container):
     query = "psql postgresql://app:{}@db/shop -tAc 'select current_database()'"
     assert do(f"docker compose exec -T db {query.format('pw')}").output == "shop\n"
     assert "password authentication failed" in do(f"docker-compose exec db {query.format('wrong')}").output
+    assert do('docker exec \\\n  -e WORDS="a > b" db printenv WORDS').output == "a > b\n"
     assert "NOAUTH" in sh(container, "exec 3<>/dev/tcp/cache/6379; printf 'PING\\r\\n' >&3; head -1 <&3")
     assert do("docker compose down -v").exit_code == 0
     assert container.run(["bash", "-c", ": </dev/tcp/localhost/5432"]).exit_code != 0
@@ -75,6 +76,9 @@ def test_a_line_that_docker_would_refuse_fails(container, line, said):
         ("docker run -d -v /var/run/docker.sock:/var/run/docker.sock redis", "socket"),
         ("docker run -p 80:80 -v $(pwd)/site.conf:/etc/nginx/nginx.conf nginx", "mounted"),
         ("docker run --rm acme/tool --help", "not a service"),
+        ("docker run -d redis", "published port"),
+        ("docker run -p 1:1 -e KEY=$KEY redis", "variables"),
+        ("docker exec -i db psql < schema.sql", "redirection"),
         ("docker build -t app .", "Dockerfile"),
         ("kubectl apply -f app.yaml", "Kubernetes"),
         ("docker ps | grep redis", "joined"),

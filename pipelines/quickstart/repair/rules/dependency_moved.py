@@ -33,6 +33,10 @@ def propose(scene: Scene) -> Iterator[Repair]:
             package, ceiling = answer.split()
             yield from _pin(scene, "pypi", package, ceiling, f"which dropped {module}.{name}".rstrip("."))
         return
+    modules = list(dict.fromkeys(python for python, _ in FRAME.findall(scene.output) if python))
+    for answer in scene.probe("outgrown", *modules) if len(modules) > 1 else ():
+        package, ceiling, user = answer.split()
+        yield from _pin(scene, "pypi", package, ceiling, f"which came out after this release of {user}")
     for suspect in _suspects(scene)[:2]:
         if series := _series(suspect.version):
             yield from _pin(scene, suspect.ecosystem, suspect.name, series, "with which the step fails")

@@ -116,9 +116,15 @@ class Survivors:
             for base in one.bases.split()
         }
         now = [one for _, one in self.code.defining(of) if one.kind == "class"]
+        if change.path.endswith(".ts") and now and not self._has_members(of):
+            return True  # it became an alias of another package's type
         gained = {base for one in now for base in one.bases.split()} - was - PLAIN_BASES
         imported = not now and words.distinctive(of) and self.code.uses(of)
         return imported or of in gained or any(not any(self.code.defining(base)) for base in gained)
+
+    def _has_members(self, owner: str) -> bool:
+        files = {path for path, _ in self.code.defining(owner)}
+        return any(one.of == owner for path in files for one in self.code.definitions(path, self.code.files[path]))
 
     def _taken_elsewhere(self, removal: Removal) -> bool:
         """A one-word flag's name is on many lines for other reasons, so for it only a new declaration counts."""

@@ -69,6 +69,7 @@ class Parsed:
         if owners:
             kind = {"function": "method", "constant": "field"}.get(kind, kind)
         public = not any(word.startswith(("_", "#")) for word in (name, *owners)) and self._public(name, declaration)
+        public = public and not (self.language == "go" and owners and not owners[0][:1].isupper())
         shown = public and not NOT_FOR_USERS.search(_preamble(declaration))
         of = owners[0] if owners else ""
         if self.language == "rust" and kind == "field" and scopes:

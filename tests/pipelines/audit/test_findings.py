@@ -1,0 +1,128 @@
+from decimal import Decimal
+
+from models.context import Endpoints
+from tests.fakes.jev import choice, error, jev, noul
+
+FLAGS = 'p.add_argument("--known")\n'
+
+
+def test_new_names_for_users_that_no_live_page_mentions_are_undocumented(acme, context):
+    exported = '__all__ = ["One", "Two", "Three"{}]\n'
+    start = {
+        "acme/cli.py": FLAGS + 'p.add_argument("--ancient")\np.add_argument("--moved")\n',
+        "acme/__init__.py": exported.format(""),
+    }
+    acme.commit("Start", start | {"docs/cli.md": "`--known`, `--told`", "README.md": "One, Two and Three"}, 200)
+    more = """
+        p.add_argument("--ancient")
+        p.add_argument("--told")
+        p.add_argument("--fresh")
+        p.add_argument("--secret", help=SUPPRESS)
+        home, token = os.getenv("ACME_CACHE_DIR"), os.getenv("GITHUB_TOKEN")
+        class NewThing: ...
+        class InnerHelper: ...
+    """.replace("        ", "")
+    files = {"acme/cli.py": FLAGS + more, "acme/more.py": 'p.add_argument("--moved")', "CHANGELOG.md": "`--fresh`"}
+    added = acme.commit(
+        "Add",
+        files | {"acme/__init__.py": exported.format(', "NewThing"'), "tests/a.py": 'p.add_argument("--slow")'},
+        100,
+    )
+    found = {one.name: (one.kind, one.commit, one.page) for one in acme.audit(context).undocumented}
+    assert found == {
+        "--fresh": ("flag", added, "docs/cli.md"),
+        "ACME_CACHE_DIR": ("env", added, None),
+        "NewThing": ("class", added, None),
+    }
+
+
+def test_pages_are_listed_oldest_first_through_renames_and_reformatting(acme, context):
+    text = " ".join(f"word{n}" for n in range(40))
+    many = [f"docs/p{n}.md" for n in range(10)]
+    acme.commit("Start", {"old.md": f"* first {text[:99]}"} | {path: f"{path} {text}" for path in many}, 400)
+    acme.commit("Write", {"docs/new.md": "New."}, 300)
+    acme.commit("Move", {"old.md": None, "docs/a-moved.rst": f"- first\n{text[:99]}\n"}, 200)
+    acme.commit("Add front matter", {path: f"layout: page\n{path} {text}" for path in many}, 100)
+    acme.commit("Mend", {many[0]: f"layout: page\n{many[0]} {text} more"}, 50)
+    ages = [(page.path, page.age_days) for page in acme.audit(context).pages]
+    assert ages == [("docs/a-moved.rst", 400), *((path, 400) for path in many[1:]), ("docs/new.md", 300), (many[0], 50)]
+
+
+def topical(acme):
+    pages = {"docs/proxies.md": "Text.", "docs/caching.md": "Text.", "docs/use.md": "`OLD_NAME`"}
+    acme.commit("Start", pages | {"acme/a.py": "OLD_NAME = 1"}, 900)
+    acme.commit("chore: drop it", {"acme/a.py": "x = 0"}, 800)
+    acme.git("tag", "v1.9.0")
+    feature = acme.commit("feat(proxies): speak SOCKS (#12)", {"acme/a.py": "x = 1"}, 3)
+    acme.commit("Caching across processes", {"acme/a.py": "x = 2"}, 2)
+    acme.commit("fix: no crash on empty input (#13)", {"acme/a.py": "x = 3"}, 2)
+    acme.commit("test(caching): cover more", {"acme/a.py": "x = 4"}, 1)
+    acme.git("tag", "v1.10.0")
+    acme.commit("feat: unreleased", {})
+    acme.git("tag", "v2.0.0-rc1")
+    return feature
+
+
+def test_review_names_its_commits_ranks_below_stale_and_fails_no_check(acme, context):
+    feature = topical(acme)
+    audit = acme.audit(context)
+    assert {page.path: page.state for page in audit.pages} == {
+        "docs/proxies.md": "review",
+        "docs/caching.md": "quiet",
+        "docs/use.md": "stale",
+    }
+    assert [one.commit for page in audit.pages if page.state == "review" for one in page.evidence] == [feature]
+    assert audit.new_findings() == ["stale docs/use.md OLD_NAME"]
+    assert audit.tasks[0].kind == "stale"
+    assert {card.kind for card in audit.cards} == {"refresh", "feature", "automate"}
+    for task in audit.tasks:
+        assert abs(task.score - sum(audit.weights[name] * value for name, value in task.factors)) <= 0.5
+        assert task.commits[0][:7] in task.why
+
+
+def test_release_notes_are_for_the_newest_stable_tag(acme, context):
+    topical(acme)
+    release = acme.audit(context).release
+    assert (release.tag, release.previous) == ("v1.10.0", "v1.9.0")
+    assert [(note.kind, note.text, note.pull_request) for note in release.notes] == [
+        ("feature", "speak SOCKS", 12),
+        ("fix", "no crash on empty input", 13),
+        ("other", "Caching across processes", None),
+    ]
+    assert release.highlights == release.notes[:1]
+
+
+def test_a_task_keeps_its_id_and_only_thirty_are_listed(acme, context):
+    acme.commit("Start", {"acme/a.py": "x = 0"} | {f"docs/topic{n}.md": f"Page {n}." for n in range(32)}, 9)
+    acme.commit("feat: " + " ".join(f"topic{n}" for n in range(22)), {"acme/a.py": "x = 1"}, 8)
+    first = acme.audit(context)
+    acme.commit("feat: " + " ".join(f"topic{n}" for n in range(10, 32)), {"acme/a.py": "x = 2"}, 7)
+    second = acme.audit(context)
+    assert (len(first.tasks), len(second.tasks), len(second.unlisted)) == (22, 30, 2)
+    assert {task.id for task in first.tasks} < {task.id for task in second.tasks} | set(second.unlisted)
+
+
+def judged(request):
+    asked = request.json["questions"]
+    return {key: choice("feature") if asked[key]["type"] == "choice" else noul(0.9) for key in asked}
+
+
+def test_jev_sorts_unprefixed_commits_once_and_through_the_meter(acme, context):
+    topical(acme)
+    with jev(judged) as service:
+        paying = context.model_copy(update={"endpoints": Endpoints(typesafe=service.endpoint)})
+        assert "Jev was not asked" in acme.audit(paying, cap_usd=Decimal(0)).notes[0]
+        audit, again = acme.audit(paying), acme.audit(paying)
+    assert next(page.state for page in audit.pages if page.path == "docs/caching.md") == "review"
+    assert [cost.purpose for cost in audit.costs] == ["commit_kind", "task_check"]
+    assert list(service.requests[0].json["state"].values()) == ["Caching across processes"]
+    assert {task.factors.judge for task in audit.tasks} == {0.9}
+    assert (again.costs, again.tasks) == ((), audit.tasks)
+
+
+def test_a_failing_jev_leaves_the_findings_standing(acme, context):
+    topical(acme)
+    with jev(error(401)) as service:
+        audit = acme.audit(context.model_copy(update={"endpoints": Endpoints(typesafe=service.endpoint)}))
+    assert audit.new_findings() == ["stale docs/use.md OLD_NAME"]
+    assert "Jev was not asked" in audit.notes[0]

@@ -1,0 +1,172 @@
+import pytest
+
+from pipelines.audit import removals
+from tests.histories import History, stale
+
+CLICK = '@click.command()\n@click.option("{}", help="x")\ndef build(value): ...\n'
+COBRA = 'package main\nvar c = &cobra.Command{{Use: "{}"}}\nfunc init() {{ c.Flags().BoolVar(&v, "{}", false, "x") }}\n'
+
+# A file, its text with a gap for the name, the name as the code and as the page spell it, the page, and the kind.
+REMOVED = [
+    ("acme/cli.py", CLICK, "--dry-run", "--dry-run", "Pass `{}`.", "flag"),
+    ("acme/cli.py", 'p.add_argument("-d", "{}")', "--dry-run", "--dry-run", "```\nacme \\\n  {}\n```", "flag"),
+    ("acme/cli.py", 'options = [option("{}", None, "x")]', "develop", "--develop", "Pass {} too.", "flag"),
+    ("acme/cli.py", 'sub.add_parser("{}")', "publish", "publish", "```\n$ acme {} now\n```", "command"),
+    ("acme/api.py", "def {}(): ...", "load_all", "load_all", "```python\nfrom acme import {}\n```", "function"),
+    ("acme/api.py", "class {}(Exception): ...", "BadThing", "BadThing", "* {}", "class"),
+    (
+        "acme/api.py",
+        "class Pool:\n  def __init__(self, {}=1): ...",
+        "max_idle",
+        "max_idle",
+        "`Pool({}=3)`",
+        "parameter",
+    ),
+    ("acme/api.py", 'x = os.environ.get("{}")', "ACME_HOME_DIR", "ACME_HOME_DIR", "Set {} first.", "env"),
+    ("src/cli.js", "program.option('-d, {} <x>', 'x')", "--dry-run", "--dry-run", "`acme {}`", "flag"),
+    ("src/api.js", "export function {}() {{}}", "loadAll", "loadAll", "Call `{}()`.", "function"),
+    ("src/api.ts", "export interface Options {{\n  {}?: number\n}}", "maxIdle", "maxIdle", "## {}", "field"),
+    ("src/api.ts", "const x = process.env.{}", "ACME_HOME_DIR", "ACME_HOME_DIR", "Set `{}`.", "env"),
+    ("main.go", 'package main\nfunc f() {{ flag.Bool("{}", false, "x") }}', "dry-run", "--dry-run", "`{}`", "flag"),
+    (
+        "c.go",
+        'package c\ntype C struct {{\n X int `yaml:"{}"`\n}}',
+        "max_idle",
+        "max_idle",
+        "```yaml\n{}: 3\n```",
+        "setting",
+    ),
+    ("c.go", "package acme\nfunc {}() {{}}", "LoadAll", "LoadAll", "```go\nacme.{}()\n```", "function"),
+    ("src/a.rs", "struct A {{\n #[arg(short, long)]\n {}: bool,\n}}", "dry_run", "--dry-run", "`{}`", "flag"),
+    ("src/a.rs", "#[derive(Subcommand)]\nenum C {{ {}, Run }}", "SelfUpdate", "self-update", "`acme {}`", "command"),
+    (
+        "src/a.rs",
+        '#[derive(Deserialize)]\n#[serde(rename_all = "kebab-case")]\nstruct C {{ {}: u8 }}',
+        "max_idle",
+        "max-idle",
+        "`{}`",
+        "setting",
+    ),
+]
+
+
+@pytest.mark.parametrize(("path", "code", "spelled", "name", "page", "kind"), REMOVED)
+def test_a_removed_definition_makes_its_page_stale(acme, context, path, code, spelled, name, page, kind):
+    acme.commit("Start", {path: code.format(spelled), "docs/use.md": page.format(name)}, 300)
+    cause = acme.commit("Drop it", {path: code.format("--zzz" if spelled.startswith("--") else "zzz")}, 200)
+    found = stale(acme.audit(context))
+    assert list(found) == [("docs/use.md", name)]
+    assert (found["docs/use.md", name].commit, found["docs/use.md", name].kind) == (cause, kind)
+    assert found["docs/use.md", name].renamed_to is None
+
+
+def test_a_rename_is_cited_with_its_line_and_grouped_though_the_page_was_edited_since(acme, context):
+    page = "# Use\n\nFirst this.\nThen `--dry-run`.\n"
+    saved_on_windows = "Use\r\n===\r\n\r\n::\r\n\r\n    acme build --dry-run\r\n".encode("utf-16")
+    acme.commit(
+        "Start", {"acme/cli.py": CLICK.format("--dry-run"), "README.md": page, "docs/a.rst": saved_on_windows}, 300
+    )
+    cause = acme.commit("Rename a flag", {"acme/cli.py": "# was --dry-run\n" + CLICK.format("--dry")}, 200)
+    acme.commit("Add a line", {"README.md": page + "\nMore words.\n"}, 100)
+    audit = acme.audit(context)
+    assert {key: (one.line, one.renamed_to, one.of) for key, one in stale(audit).items()} == {
+        ("README.md", "--dry-run"): (4, "--dry", "build"),
+        ("docs/a.rst", "--dry-run"): (6, "--dry", "build"),
+    }
+    assert [(one.commit, one.pages) for one in audit.causes] == [(cause, ("README.md", "docs/a.rst"))]
+
+
+def test_a_flag_is_tied_to_its_command(acme, context):
+    pages = {"docs/a.md": "`acme build --force`", "docs/b.md": "`acme push --force`", "docs/c.md": "`git push --force`"}
+    acme.commit(
+        "Start", {"build.go": COBRA.format("build", "force"), "push.go": COBRA.format("push", "force"), **pages}, 9
+    )
+    acme.commit("Always build", {"build.go": COBRA.format("build", "quiet")})
+    assert list(stale(acme.audit(context))) == [("docs/a.md", "--force")]
+
+
+def test_a_method_is_tied_to_its_class(acme, context):
+    kept = "class Pool:\n  def drain(self): ...\n"
+    pages = {"docs/a.md": "`Queue.drain()`", "docs/b.md": "`Pool.drain()`"}
+    acme.commit("Start", {"acme/a.py": "class Queue:\n  def drain(self): ...\n", "acme/b.py": kept, **pages}, 9)
+    acme.commit("Trim", {"acme/a.py": "class Queue: ...\n"})
+    assert list(stale(acme.audit(context))) == [("docs/a.md", "drain")]
+
+
+def test_only_a_live_page_that_teaches_a_name_that_is_really_gone_is_stale(acme, context):
+    names = ("went_away", "moved_file", "now_alias", "in_table", "was_local")
+    before = {
+        "acme/a.py": "".join(f"def {name}(): ...\n" for name in names[:4]) + "def f():\n  was_local = only_called()\n",
+        "acme/cli.py": CLICK.format("--no-cache"),
+        "acme/parse.py": "def parse_html(): ...\n",
+        "pyproject.toml": '[project]\nname = "acme"\n',
+        "docs/live.md": " ".join(f"`{name}`" for name in (*names, "only_called", "parse_html")),
+        "docs/tool.md": "```\npip install --no-cache x\n```\nOr give pip `--no-cache`.",
+        "docs/knows.md": "## went_away\n\nThe function went_away was removed in 2.0.",
+        "docs/section.md": "# Notes\n## Upgrading\n`went_away`",
+        "docs/example.md": "```python\ndef went_away(): ...\n```\nCall `went_away`.",
+        "docs/foreign.md": "```python\nfrom other import went_away\n```\nCall `went_away`.",
+        "docs/made.md": "<!-- Generated by a script. DO NOT EDIT. -->\n`went_away`",
+        "docs/v2/a.md": "Nothing.",
+    } | dict.fromkeys(("CHANGELOG.md", "docs/migrating.md", "docs/v1/a.md", "versioned_docs/x/a.md"), "`went_away`")
+    acme.commit("Start", before, 300)
+    after = "from acme.b import f\nnow_alias = f\nDEPRECATED = {'in_table': f}\n# went_away is no more\n"
+    acme.commit("Tidy", {"acme/a.py": after, "acme/b.py": "def moved_file(): ...\n", "acme/cli.py": ""}, 200)
+    acme.commit(
+        "Use soupy",
+        {"acme/parse.py": None, "pyproject.toml": before["pyproject.toml"] + 'dependencies = ["soupy"]\n'},
+        100,
+    )
+    audit = acme.audit(context)
+    assert list(stale(audit)) == [("docs/live.md", "went_away")]
+    assert {page.path: page.reason for page in audit.skipped} == {
+        "CHANGELOG.md": "a changelog",
+        "docs/made.md": "generated",
+        "docs/migrating.md": "a migration guide",
+        "docs/v1/a.md": "a frozen version of the docs",
+        "versioned_docs/x/a.md": "a frozen version of the docs",
+    }
+
+
+def test_a_name_that_entered_the_docs_after_it_left_the_code_means_something_else(acme, context):
+    acme.commit("Start", {"acme/a.py": "def load_all(): ...\n"}, 900)
+    acme.commit("Drop", {"acme/a.py": ""}, 800)
+    acme.commit("Write", {"README.md": "Your `load_all` hook runs first."}, 10)
+    assert not stale(acme.audit(context))
+
+
+def test_in_a_long_history_the_cause_is_the_commit_on_the_merged_branch(acme, context, monkeypatch):
+    monkeypatch.setattr(removals, "SHORT_HISTORY", 0)
+    tail = "\n\n\n\n\n\nVERSION = {}\n"
+    acme.commit("Start", {"acme/a.py": "def load_all(): ..." + tail.format(0), "README.md": "`load_all`"}, 900)
+    acme.git("checkout", "-qb", "side")
+    cause = acme.commit("Drop", {"acme/a.py": "pass" + tail.format(0)}, 800)
+    acme.git("checkout", "-q", "main")
+    for n in (1, 2, 3):
+        acme.commit("Bump", {"acme/a.py": "def load_all(): ..." + tail.format(n)}, 700 - n)
+    acme.signed("merge", "-q", "side", "-m", "Merge", days_ago=500)
+    acme.commit("Bump", {"acme/a.py": "pass" + tail.format(4)})
+    assert stale(acme.audit(context))["README.md", "load_all"].commit == cause
+
+
+def test_at_since_and_exclude_narrow_what_is_seen(acme, context):
+    first = acme.commit(
+        "Start", {"acme/a.py": "A_ONE = 1\nA_TWO = 2\n", "docs/a.md": "`A_ONE`", "docs/b.md": "`A_TWO`"}, 30
+    )
+    second = acme.commit("One", {"acme/a.py": "A_TWO = 2\n"}, 20)
+    acme.commit("Two", {"acme/a.py": ""}, 10)
+    assert len(stale(acme.audit(context))) == 2
+    assert list(stale(acme.audit(context, since=second))) == [("docs/b.md", "A_TWO")]
+    assert list(stale(acme.audit(context, exclude=("docs/b*",)))) == [("docs/a.md", "A_ONE")]
+    earlier = acme.audit(context, at=first)
+    assert (stale(earlier), earlier.commits, earlier.pages[0].age_days) == ({}, 1, 0)
+
+
+def test_docs_may_live_in_another_repository(acme, context, tmp_path):
+    site = History(tmp_path / "site")
+    site.commit("Write", {"guide.md": "`acme build --dry-run`"}, 25)
+    acme.commit("Start", {"acme/cli.py": CLICK.format("--dry-run")}, 30)
+    acme.commit("Drop", {"acme/cli.py": CLICK.format("--quiet")}, 20)
+    site.commit("Mend", {"guide.md": "`acme build`"}, 10)
+    assert list(stale(acme.audit(context, docs_repo=str(site.folder), at="HEAD"))) == [("guide.md", "--dry-run")]
+    assert not stale(acme.audit(context, docs_repo=str(site.folder)))

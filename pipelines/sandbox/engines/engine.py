@@ -24,9 +24,11 @@ class Engine:
     address: str
     name: str
     """`docker` or `podman`."""
-    version: str
-    arch: str
-    """As Debian spells it."""
+
+    def about(self) -> dict[str, Any]:
+        """Its `Version` and `Arch`. Podman asks the package manager to answer this, so a run does not."""
+        with engine_faults("tell its version"):
+            return dict(self.api.version())
 
     def image(self, name: str) -> dict[str, Any] | None:
         with engine_faults(f"look for the image {name}"):
@@ -38,22 +40,16 @@ class Engine:
 
 def answering(address: str, tls: TLSConfig | None = None) -> Engine | None:
     try:
-        api = docker.APIClient(address, timeout=PING_SECONDS, tls=tls or False, version=_api_version(address, tls))
-        about = api.version()
+        with docker.APIClient(address, timeout=PING_SECONDS, tls=tls or False, version="1.41") as probe:
+            probe.trust_env = False
+            said = probe.get(f"{probe.base_url}/_ping", timeout=PING_SECONDS).headers
+        if "Api-Version" not in said or said.get("Ostype", "linux") != "linux":
+            return None
+        api = docker.APIClient(address, timeout=CALL_SECONDS, tls=tls or False, version=said["Api-Version"])
     except (DockerException, OSError):
         return None
-    if about.get("Os") != "linux":
-        return None
-    api.timeout = CALL_SECONDS
-    podman = any("Podman" in part["Name"] for part in about.get("Components") or ())
-    return Engine(api, address, "podman" if podman else "docker", about["Version"], about["Arch"])
-
-
-def _api_version(address: str, tls: TLSConfig | None) -> str:
-    # A ping names the version too, and costs Podman far less than the SDK's own question.
-    with docker.APIClient(address, timeout=PING_SECONDS, tls=tls or False, version="1.41") as api:
-        api.trust_env = False
-        return str(api.get(f"{api.base_url}/_ping", timeout=PING_SECONDS).headers.get("Api-Version", "auto"))
+    api.trust_env = False
+    return Engine(api, address, "podman" if "Libpod-Api-Version" in said else "docker")
 
 
 @contextmanager

@@ -21,7 +21,8 @@ MICROMAMBA_IMAGE = "mambaorg/micromamba:2"
 
 def recipe(yard: Yard, name: str, specs: Sequence[str], script: str) -> layers.Recipe:
     """Unpack `specs` into ROOT/name and run `script`. They are downloaded once, for images and live containers."""
-    digest = hashlib.sha256(repr((name, tuple(specs), yard.engine.arch)).encode()).hexdigest()[:12]
+    arch = (yard.engine.image(base.name(yard)) or {}).get("Architecture")
+    digest = hashlib.sha256(repr((name, tuple(specs), arch)).encode()).hexdigest()[:12]
     archive = yard.context.cache / "images" / f"{name}-{digest}.tar"
     archive.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(archive.with_suffix(".lock")):

@@ -41,7 +41,7 @@ def build(context: Context, engine: Engine) -> None:
         raise SandboxFailed("Building the base image needs mmdebstrap; install it, or let FirstRun pull an image.")
     if "@" in (context.apt_mirror or ""):
         raise BadInput("FIRSTRUN_APT_MIRROR is written into the image, so it cannot hold a password.")
-    archive = _file_system(context, engine.arch)
+    archive = _file_system(context, engine.about()["Arch"])
     with engine_faults("import the base image"):
         # Podman 4 ignores a tag that is given on its own.
         engine.api.import_image_from_file(str(archive), IMAGE)

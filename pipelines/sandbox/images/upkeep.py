@@ -25,7 +25,7 @@ def build(context: Context, commands: Sequence[str], say: Callable[[str], None])
         fitted = base.fitted(yard, image)
         for tool in filter(None, map(tools.for_command, commands)):
             image_with(yard, fitted, [tool])
-        return {"image": image, "engine": f"{yard.engine.name} {yard.engine.version}"}
+        return {"image": image, "engine": f"{yard.engine.name} {yard.engine.about()['Version']}"}
 
 
 def remove(context: Context, say: Callable[[str], None]) -> dict[str, int]:

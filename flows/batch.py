@@ -15,6 +15,7 @@ from flows.batches import journal as journals
 from flows.batches.dispatch import TRIES, Dispatcher, Lanes, Watch
 from flows.batches.entries import check
 from flows.batches.lane import Processes
+from flows.loading import warm_up
 from flows.orchestration import RETRY_SECONDS, passing_fault
 from models.batch import Batch, BatchPage, Entry, Summary
 from models.config import RunOptions
@@ -43,6 +44,7 @@ def run(
     with _lanes(context, dask) as runner, journals.opened(context.home, batch, identity, fresh=fresh) as journal:
         for page in journal.batch.pages:
             watch(page, page.detail)
+        warm_up()
         waiting = [page for page in journal.batch.pages if page.open]
         _run_all(Dispatcher(context, journal, runner, options, watch), waiting, lanes)
     return changes.tell(context, journal.batch, resumed=journal.resumed)

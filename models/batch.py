@@ -62,7 +62,7 @@ class BatchPage(Stored):
 
     @property
     def spent_usd(self) -> Decimal:
-        return sum((attempt.spent_usd or 0 for attempt in self.tries), Decimal(0))
+        return sum((attempt.spent_usd or Decimal(0) for attempt in self.tries), Decimal(0))
 
     @property
     def committed_usd(self) -> Decimal:

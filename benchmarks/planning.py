@@ -1,48 +1,32 @@
-"""How long planning takes: a page of 5,000 lines, and a whole `firstrun plan` against `byexample --dry`.
+"""How long planning takes: a page of 5,000 lines, and a whole `firstrun plan` against `byexample --dry`."""
 
-python benchmarks/planning.py PAGE [BYEXAMPLE]
-"""
-
-import resource
-import subprocess
-import sys
+import tempfile
 import time
+from importlib.metadata import metadata
 from pathlib import Path
 from statistics import median
 
+from benchmarks.timing import FIRSTRUN, byexample, seconds
 from models.route import Page, Route, Source
-from pipelines.pages.origin import format_of
 from pipelines.quickstart.planning.plan import plan
 
-SAMPLES = 5
+LINES, SAMPLES = 5_000, 7
 
 
-def plan_seconds(name: str, text: str) -> float:
-    page = Page(target=name, path=name, format=format_of(name, text))
-    started = time.process_time()
-    plan(Route(pages=(page,), sources=(Source(path=name, text=text),)))
-    return time.process_time() - started
+def measure() -> dict[str, float]:
+    """The real page is the README of typer, as installed."""
+    with tempfile.TemporaryDirectory() as name:
+        page = Path(name, "README.md")
+        page.write_text(metadata("typer")["Description"], "utf-8")
+        commands = ((FIRSTRUN, "plan", page), (byexample(), "--dry", "-l", "shell,python", page))
+        ours, theirs = map(median, zip(*([seconds(*each) for each in commands] for _ in range(SAMPLES)), strict=True))
+    _, short, long = (_plan_seconds(lines) for lines in (5, LINES // 10, LINES))
+    return {"ratio": ours / theirs, "seconds": long, "tenfold": long / short, "size": LINES}
 
 
-def process_seconds(*command: str) -> float:
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run(command, capture_output=True, check=True)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-
-
-def main(page: str, byexample: str | None = None) -> None:
-    for lines in (5_000, 500):
-        dense = "".join(
-            f"Run step {lines}-{n}:\n\n```sh\necho {n} > f{lines}-{n}.txt\n```\n" for n in range(lines // 5)
-        )
-        print(f"{lines:,} lines, a command in every five: {plan_seconds('dense.md', dense):.2f} CPU seconds")
-    firstrun = str(Path(sys.executable).with_name("firstrun"))
-    ours = median(process_seconds(firstrun, "plan", page) for _ in range(SAMPLES))
-    print(f"firstrun plan: {ours:.2f} CPU seconds")
-    if byexample:
-        theirs = median(process_seconds(byexample, "--dry", "-l", "shell,python", page) for _ in range(SAMPLES))
-        print(f"byexample --dry: {theirs:.2f} CPU seconds; ratio {ours / theirs:.1f}")
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])
+def _plan_seconds(lines: int) -> float:
+    text = "".join(f"Run step {lines}-{n}:\n\n```sh\necho {n} > f{lines}-{n}.txt\n```\n" for n in range(lines // 5))
+    route = Route(pages=(Page(target="a.md", path="a.md", format="md"),), sources=(Source(path="a.md", text=text),))
+    began = time.perf_counter()
+    plan(route)
+    return time.perf_counter() - began

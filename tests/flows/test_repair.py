@@ -62,6 +62,12 @@ FIXES = {
         sh("pip install six") + block("python", "import six, idna\nprint(six, idna)"),
         ["-pip install six", "+pip install six idna"],
     ),
+    "dependency outgrew its user": (
+        sh("pip install typer==0.9.0")
+        + saved("a.py", "import typer\ntyper.run(lambda name: 0)")
+        + sh("python a.py --help"),
+        ["-pip install typer==0.9.0", '+pip install typer==0.9.0 "click<8.1.4"'],
+    ),
     "dependency moved": (
         sh("pip install itsdangerous")
         + block("python", "from itsdangerous import JSONWebSignatureSerializer as S\nprint(S)"),

@@ -1,0 +1,46 @@
+"""`python -m benchmarks NAME...` measures those (`all` for every one). With or without names, it prints the report."""
+
+import importlib
+import json
+import sys
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from benchmarks.basis import basis
+
+GOALS = tomllib.loads(Path(__file__).with_name("goals.toml").read_text())
+RESULTS = Path(__file__).with_name("results.json")
+STALE = "stale basis: measure again"
+
+
+def report(results: dict[str, Any]) -> Iterator[str]:
+    yield "| Work | Against | Goal | Measured |\n|---|---|---|---|"
+    for name, goal in GOALS.items():
+        stored = results.get(name)
+        for figure in goal["figures"]:
+            wanted = f"at most {figure['at_most']}" if "at_most" in figure else f"at least {figure['at_least']}"
+            if stored is None or stored["basis"] != basis(name, goal["sources"]):
+                measured = STALE if stored else "not measured"
+            else:
+                value = stored["figures"][figure["key"]]
+                met = figure.get("at_least", 0) <= value <= figure.get("at_most", float("inf"))
+                measured = f"{value:.3g}{'' if met else ', **not met**'}"
+            yield f"| {figure['work']} | {figure['against']} | {wanted} | {measured} |"
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - {"all", *GOALS}:
+        raise SystemExit(f"There is no benchmark {min(unknown)}; there are {', '.join(GOALS)}.")
+    results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
+    for name in GOALS if "all" in names else names:
+        figures = importlib.import_module(f"benchmarks.{name}").measure()
+        rounded = {key: round(value, 3) for key, value in figures.items()}
+        results[name] = {"figures": rounded, "basis": basis(name, GOALS[name]["sources"])}
+        RESULTS.write_text(json.dumps(results, indent=1) + "\n")
+    print("\n".join(report(results)))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

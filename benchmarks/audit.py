@@ -36,7 +36,7 @@ def measure(repository: Path | None = None, commits: int = 10_000) -> dict[str, 
             _git(clone, "fast-import", "--quiet", stdin=b"".join(_history(commits)))
             _git(clone, "repack", "-adfq")
         tip, firstrun = _git(clone, "rev-parse", "HEAD"), str(Path(sys.executable).with_name("firstrun"))
-        logs, firsts, repeats = [], [], []
+        logs, firsts, repeats = (list[Sample]() for _ in range(3))
         for n in range(SAMPLES):
             env = {
                 "PATH": os.environ["PATH"],

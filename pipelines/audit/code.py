@@ -1,4 +1,4 @@
-"""What the product's code defines and uses, now and in any earlier blob. A file is parsed only when a question needs it."""
+"""What the product's code defines and uses, in any blob. A file is parsed only when a question needs it."""
 
 import re
 from collections import defaultdict

@@ -55,11 +55,12 @@ def _log(git: Git, revisions: str, room: int) -> list[tuple[str, int, str, tuple
             commits[-1][1].append((sys.intern(next(fields)), _file(old_mode, old), _file(new_mode, new)))
         elif field.strip():
             commits.append((field.lstrip("\n"), []))
-    headed = ((*header.split(" ", 2), swaps) for header, swaps in commits)
-    return [
-        (name, min(int(time or 0), LAST_SECOND), without_emails(subject)[:200], tuple(swaps))
-        for name, time, subject, swaps in headed
-    ]
+    return [(*_header(header), tuple(swaps)) for header, swaps in commits]
+
+
+def _header(line: str) -> tuple[str, int, str]:
+    name, time, subject = line.split(" ", 2)
+    return name, min(int(time or 0), LAST_SECOND), without_emails(subject)[:200]
 
 
 def _file(mode: str, blob: str) -> str:

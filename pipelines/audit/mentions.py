@@ -9,7 +9,7 @@ from pipelines.audit.knowledge import listed, pattern
 from pipelines.audit.passages import Passage, passages, speaks_of_past
 from pipelines.audit.words import distinctive, split
 
-SPAN = re.compile(r"``(.+?)``|`([^`]+)`|<code>(.+?)</code>|\*\*([\w.()-]+)\*\*")
+SPAN = re.compile(r"``(.+?)``|`([^`]+)`|<code>(.+?)</code>|\*\*([\w.()-]+):?\*\*")
 LINK = re.compile(r"\w+://\S+|\]\([^)\s]*\)|:(?:ref|doc):`[^`]*`|`\w[^`\n]*`__?(?!\w)")
 FLAG = re.compile(r"(?<![\w/(-])--[a-zA-Z][\w-]*\w(?![\w*:-]|\.\w)", re.ASCII)
 NAME = re.compile(
@@ -19,7 +19,7 @@ NAME = re.compile(
 LAST_TWO = re.compile(r"(?<![\w/-])((?:\w+(?:\.|::))+)([A-Za-z]\w*(?:-[a-z]\w*)*)(?![\w/*-])", re.ASCII)
 VARIABLE = re.compile(r"(?<![\w/-])[A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+(?![\w*.-]\w|[\w*])")
 BARE = re.compile(
-    r"^\W*([A-Z]\w+|[a-z]+_\w+)\W*$|(?<![\w./])([A-Z]\w+(?:Error|Exception|Warning)\b|\w+(?=\(\)))", re.ASCII
+    r"^\W*([A-Z]\w+|[a-z]+_\w+)\W*$|(?<![\w/])(?<![\w)]\.)([A-Z]\w+(?:Error|Exception|Warning)\b|\w+(?=\(\)))", re.ASCII
 )
 ALONE = re.compile(r"\s*(?:(?:async )?def |await )?(\.)?([A-Za-z]\w{3,})(\(.*\))?\s*", re.ASCII)
 CALL_PARTS = re.compile(r"(\w*)\(|(\))|(?<![\w.-])([a-z]\w*)=(?!=)", re.ASCII)
@@ -29,7 +29,8 @@ OWN = re.compile(
 )
 IMPORT = re.compile(
     r"\bfrom (?P<a>[\w.]+) import (?P<A>\([^)]*\)|.*)|\bimport (?P<B>[\w, ]*(?:\{[^}]*\})?) from ['\"](?P<b>[^'\"]+)"
-    r"|(?P<C>\w+|\{[^{}]*\}) = require\(['\"](?P<c>[^'\"]+)|^\s*use (?P<d>\w+)(?P<D>::[^;]*);|^(?:>>> )?import (?P<e>(?P<E>\w+))[\w.]*$",
+    r"|(?P<C>\w+|\{[^{}]*\}) = require\(['\"](?P<c>[^'\"]+)|^\s*use (?P<d>\w+)(?P<D>::[^;]*);"
+    r"|^(?:>>> )?import (?P<e>(?P<E>\w+))[\w.]*$",
     re.MULTILINE,
 )
 SHELL_PARTS = re.compile(r"\s(?:\|\|?|&&|;)\s|\$\(|;\s")

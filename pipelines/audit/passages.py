@@ -1,4 +1,4 @@
-"""A page cut into titles, paragraphs and code, each with its line. Nothing is included or rendered, so lines are exact."""
+"""A page cut into titles, paragraphs and code. Nothing is included or rendered, so each line number is exact."""
 
 import re
 from collections.abc import Generator, Iterator
@@ -10,7 +10,8 @@ FENCE = re.compile(r"[\s>]*(?:[-*] )?(`{3,}|~{3,})([^`]*)$")
 HASHES = re.compile(r"(#{1,6}|={1,6}) +(\S.*)")
 UNDERLINE = re.compile(r"([=~^\"'`#*+.-])\1{2,}\s*$")
 DESCRIBES = re.compile(
-    r"\s*(?:\.\. (?:\w+:)?(?:auto\w+|function|class|method|attribute|data|exception|decorator|option|cmdoption|envvar|setting|confval|property|\w+method)::|:::) +(\S.*)"
+    r"\s*(?:\.\. (?:\w+:)?(?:auto\w+|function|class|method|attribute|data|exception"
+    r"|decorator|option|cmdoption|envvar|setting|confval|property|\w+method)::|:::) +(\S.*)"
 )
 LITERAL = re.compile(r"\s*\.\. (?:code|code-block|sourcecode|doctest|testcode|parsed-literal)::|(?!\s*\.\. ).*::\s*$")
 ENTRY = re.compile(r"\s*(?:[-*+] |\||\d+\. )")

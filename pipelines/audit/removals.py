@@ -21,6 +21,10 @@ SHORT_HISTORY = 4000
 STRETCH_DAYS, RECENT_DAYS = 90, 120
 STRETCHES_TRIED, CHANGES_TRIED = 6, 80
 ALIKE, ALIKE_IF_ALONE = 0.66, 0.5
+BEFORE_A_DEFINITION = (
+    rb"(?:\b(?:def|class|func|fn|function|type|struct|enum|trait|interface|const|let|var|static|pub|async|get|readonly"
+    rb"|rules!) |\) |[\"'{] ?|(?:env|self|options|opts|exports|prototype)\.|^\s*)"
+)
 
 
 class Stretch(NamedTuple):
@@ -111,9 +115,8 @@ class Removals:
         def work_out() -> bool:
             if "-" in name or name.islower():
                 return True
-            before = rb"(?:\b(?:def|class|func|fn|function|type|struct|enum|trait|interface|const|let|var|static|pub|async|get|readonly|rules!) |\) |[\"'{] ?|(?:env|self|options|opts|exports|prototype)\.|^\s*)"
             holding = (line for line in self.snapshot.read(blob).split(b"\n") if name.encode() in line)
-            return any(re.search(before + name.encode() + rb"\b", line) for line in holding)
+            return any(re.search(BEFORE_A_DEFINITION + name.encode() + rb"\b", line) for line in holding)
 
         return self.memo.get(f"may define {blob} {name}", work_out)
 

@@ -123,7 +123,9 @@ def _explains(one: Definition, path: str, mention: Mention, qualified: bool, sur
     if one.kind == "env":
         return survivors.own_variable(name) or not pattern("prose", "foreign_env").search(name)
     if one.kind == "function":
-        return described or qualified or owner == paths.stem(path) or owner in path.split("/")
+        return (
+            described or qualified or owner in (paths.stem(path), *path.split("/")) or paths.is_a("entry_point", path)
+        )
     if one.kind == "method" or (one.kind == "field" and paths.language(path) == "python"):
         return described or form == "member" or name.isupper()
     return one.kind in ("class", "constant", "field", "setting") or (one.kind == "parameter" and described)

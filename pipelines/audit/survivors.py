@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from pipelines.audit import paths, words
 from pipelines.audit.code import Code
 from pipelines.audit.definition import Definition
+from pipelines.audit.knowledge import pattern
 from pipelines.audit.removals import Removal, Removals
 
 ROOT_COMMANDS = ("", "main", "cli", "app", "root")
@@ -87,7 +88,8 @@ class Survivors:
         if kind in ("flag", "command"):
             rewritten = {words.folded(word) for word in removals.written(commit)}
             spelled = any(map(self.code.uses, self.code.spellings(name)))
-            return spelled and words.folded(name) in rewritten and not self._taken_elsewhere(removal)
+            new_library = any(word.isalpha() for word in removals.new_dependencies(commit))
+            return spelled and words.folded(name) in rewritten and (new_library or not self._taken_elsewhere(removal))
         if kind == "setting" or (kind == "field" and "-" in name):
             return any(word != name.upper() and self.code.uses(word) for word in self.code.spellings(name))
         if re.fullmatch(r"[A-Z0-9]+(?:_[A-Z0-9]+)+", name):
@@ -97,6 +99,8 @@ class Survivors:
     def _handed_over(self, removal: Removal, removals: Removals) -> bool:
         """Whether the commit moved the name to a dependency, a plugin or a base class."""
         (name, kind, of, *_), change = removal
+        if pattern("commits", "handed_over").search(change.commit.subject):
+            return True
         about = {words.folded(word).removesuffix("s") for word in (name, of, paths.stem(change.path))}
         said = set() if kind == "flag" else set(re.findall(r"[\w-]{4,}", change.commit.subject.lower()))
         for package in removals.new_dependencies(change.commit):
@@ -116,8 +120,8 @@ class Survivors:
             for base in one.bases.split()
         }
         now = [one for _, one in self.code.defining(of) if one.kind == "class"]
-        if change.path.endswith(".ts") and now and not self._has_members(of):
-            return True  # it became an alias of another package's type
+        if change.path.endswith(".ts" if now else ".d.ts") and not self._has_members(of):
+            return True  # the type only described another package's, or is now an alias of it
         gained = {base for one in now for base in one.bases.split()} - was - PLAIN_BASES
         imported = not now and words.distinctive(of) and self.code.uses(of)
         return imported or of in gained or any(not any(self.code.defining(base)) for base in gained)

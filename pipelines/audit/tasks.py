@@ -111,7 +111,8 @@ def _stale(audit: Audit) -> Iterator[Draft]:
         places = [f"{page}:{line}" for page, found in listed for line in found.lines]
         renamed = first.renamed_to if len(names) == 1 else None
         did = f"renamed {first.name} to {renamed}" if renamed else f"removed {_some(names)}"
-        why = f"Commit {_cite(first)} {did}, and the docs still have {'it' if len(names) == 1 else 'them'} at {_some(places)}."
+        them = "it" if len(names) == 1 else "them"
+        why = f"Commit {_cite(first)} {did}, and the docs still have {them} at {_some(places)}."
         title = (
             f"Replace {first.name} with {renamed} in {_some(pages)}"
             if renamed

@@ -48,7 +48,7 @@ class Work:
         rows = [line.split("\0") for line in git.text("log", *flags, stdin=listed).split("\n")] if listed else []
         rows = [row for row in rows if not any(map(pattern("commits", "bots").search, row[1:3]))]
         names: dict[str, str] = {}
-        aliases = defaultdict(set)
+        aliases: dict[str, set[str]] = defaultdict(set)
         for _, name, address, written, written_address in rows:
             # The newest name of an address stands for it, and the first spelling of a name for the others.
             person = names.setdefault(address.lower() or name, names.setdefault(name.lower(), name))

@@ -54,7 +54,7 @@ class _Search:
 
     def in_file(self, path: str) -> Iterator[Undocumented]:
         blob, changes = self.snapshot.tree.get(path), self.changed[path]
-        if not blob or self.snapshot.excluded(path) or not self._worth_parsing(blob, changes[-1].old):
+        if not blob or self.snapshot.excluded(path):
             return
         now = self.code.definitions(path, blob)
         new = [one for one in now if one.shown and not self._mentioned(one) and self._for_users(path, one, now)]
@@ -70,10 +70,6 @@ class _Search:
                 yield Undocumented.model_validate(
                     {**about, "page": self._best_page(path, one, now), **change.commit.cited()}
                 )
-
-    def _worth_parsing(self, blob: str, old: str) -> bool:
-        gained = set(self.code.words(blob).split()).difference(self.code.words(old).split())
-        return any(word not in self.said or f"--{word}" not in self.said for word in gained)
 
     def _mentioned(self, one: Definition) -> bool:
         if one.kind == "flag":

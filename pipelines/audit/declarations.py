@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from pipelines.audit.definition import Definition
+from pipelines.audit.definition import ROOT_COMMANDS, Definition
 from pipelines.audit.knowledge import table
 from pipelines.audit.syntax import Parsed
 from pipelines.audit.words import kebab
@@ -72,6 +72,8 @@ def _definition(code: str, kind: str, name: str, match: re.Match[str]) -> Defini
         marked = f'("{name.lstrip("-")}"'
         own = match[0] if match[0].startswith("#[") else ""
         hidden = bool(HIDDEN.search(own + rest)) or f"Hidden{marked}" in code or f"Deprecated{marked}" in code
+    # Programs keep their own state in the settings too, and read that by subscript.
+    hidden = hidden or (kind == "setting" and "[" in match[0]) or (kind == "command" and name in ROOT_COMMANDS)
     public = not name.startswith("_")
     return Definition(name, kind, "", code.count("\n", 0, at) + 1, public, public and not hidden)
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 TYPED = ("flag", "command", "env", "setting")
 """The kinds that a user types outside a program."""
+ROOT_COMMANDS = ("", "main", "cli", "app", "root")
 MEMBERS = ("method", "field", "parameter")
 
 

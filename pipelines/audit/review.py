@@ -23,22 +23,20 @@ class Topics:
         self._empty = {_singular(word) for word in listed("prose", "no_topic") | own}
         self._commits: dict[str, list[Commit]] = defaultdict(list)
         for commit in commits:
-            roles = [snapshot.roles[path] for path, _, _ in commit.swaps]
-            if 0 < roles.count("code") <= MAX_FILES and (subject := sort(commit.subject)).kind in (
-                "feature",
-                "breaking",
-            ):
-                for word in self._words(f"{subject.scope} {subject.text}"):
+            code = [path for path, _, _ in commit.swaps if snapshot.roles[path] == "code"]
+            if 0 < len(code) <= MAX_FILES and (subject := sort(commit.subject)).kind in ("feature", "breaking"):
+                for word in self._words(commit.subject) & self._words(" ".join([subject.scope, *code])):
                     self._commits[word].append(commit)
 
     def _words(self, text: str) -> set[str]:
         return {_singular(word) for word in re.findall(r"[a-z][a-z0-9]{2,}", text.lower())} - self._empty
 
     def since(self, page: str, edit: Commit) -> list[Evidence]:
-        """The commits that have every word of the page's name in their subject."""
+        """The commits with every word of the page's name in their subject, and one in their scope or files."""
         topic = self._words(paths.stem(page))
-        candidates = self._commits.get(min(topic), []) if topic else []
+        candidates = {one.hash: one for word in sorted(topic) for one in self._commits.get(word, ())}.values()
         later = [one for one in candidates if one.time > edit.time and topic <= self._words(one.subject)]
+        later.sort(key=lambda one: -one.time)
         return [
             Evidence.model_validate({"name": paths.stem(page), "line": 1, **one.cited()}) for one in later[:MAX_CITED]
         ]

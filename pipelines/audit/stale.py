@@ -32,12 +32,24 @@ class Suspect(NamedTuple):
 def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[str, list[Evidence]]:
     """The findings of each page that has any."""
     survivors = Survivors(code, own)
-    suspects = [one for page in docs.live for one in _suspects(page, docs.mentions(page), own, survivors)]
+    mentions = {page: docs.mentions(page) for page in docs.live}
+    # Guides build on each other's examples.
+    examples = {one.name for listed in mentions.values() for one in listed if one.form == "own"}
+    suspects = [one for page in docs.live for one in _suspects(page, mentions[page], own, survivors)]
     removals = Removals(code, (suspect.mention.name for suspect in suspects), watched)
     found: dict[tuple[str, str], tuple[Removal, set[int]]] = {}
     for page, mention, fits, gone in suspects:
         name = mention.name
         if removals.ever_lost(name) and gone() and (removal := removals.find(name, fits)):
+            _, kind, of, *_ = removal.definition
+            if (
+                mention.form == "prose"
+                and kind in ("function", "parameter")
+                and name in examples - _titled(mentions[page])
+            ):
+                continue
+            if mention.form == "prose" and kind == "parameter" and of not in docs.words[page]:
+                continue
             found.setdefault((page, name), (removal, set()))[1].update(mention.lines)
     now: Counter[str] = Counter()
     for (_, name), (_, lines) in found.items():
@@ -60,15 +72,18 @@ def _evidence(name: str, lines: list[int], removal: Removal, new_name: str | Non
     return Evidence.model_validate({"name": name, "line": lines[0], "lines": lines, **about, **change.commit.cited()})
 
 
+def _titled(mentions: list[Mention]) -> set[str]:
+    return {one.name for one in mentions if one.form == "title"}
+
+
 def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Survivors) -> Iterator[Suspect]:
     def ours(text: str) -> bool:
         return any(words.folded(word) in own for word in re.split(r"[ ./@]", text))
 
-    titled = {one.name for one in mentions if one.form == "title"}
     foreign = {one.name for one in mentions if one.form == "import" and not ours(one.context)}
     elsewhere = {one.name for one in mentions if one.form == "flag" and one.context[0] != " " and not ours(one.context)}
     # A page that says a name is gone knows it, and one whose example defines a name means its own.
-    examples = {one.name for one in mentions if one.form == "own"} - titled
+    examples = {one.name for one in mentions if one.form == "own"} - _titled(mentions)
     excused = foreign | examples | {one.name for one in mentions if one.form == "gone"}
     for mention in mentions:
         name, form, context, _ = mention

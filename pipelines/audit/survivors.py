@@ -6,11 +6,10 @@ from functools import cache, cached_property
 
 from pipelines.audit import paths, words
 from pipelines.audit.code import Code
-from pipelines.audit.definition import Definition
+from pipelines.audit.definition import ROOT_COMMANDS, Definition
 from pipelines.audit.knowledge import pattern
 from pipelines.audit.removals import Removal, Removals
 
-ROOT_COMMANDS = ("", "main", "cli", "app", "root")
 PLAIN_BASES = {"Generic", "Protocol", "ABC"}
 MAX_FILES = 12
 """A name in more of today's files than this is alive without a closer look."""
@@ -99,7 +98,11 @@ class Survivors:
     def _handed_over(self, removal: Removal, removals: Removals) -> bool:
         """Whether the commit moved the name to a dependency, a plugin or a base class."""
         (name, kind, of, *_), change = removal
-        if pattern("commits", "handed_over").search(change.commit.subject):
+        if pattern("commits", "handed_over").search(change.commit.subject) or self._file_left(removal):
+            return True
+        if name in removal.definition.bases.split():
+            return True  # it only wrapped another package's class of that name
+        if kind == "env" and not self.own_variable(name) and removals.new_dependencies(change.commit):
             return True
         about = {words.folded(word).removesuffix("s") for word in (name, of, paths.stem(change.path))}
         said = set() if kind == "flag" else set(re.findall(r"[\w-]{4,}", change.commit.subject.lower()))
@@ -109,8 +112,17 @@ class Survivors:
                 return True
         if kind in ("flag", "command"):
             return (of or name) in self._plugins
-        if kind not in ("method", "field") or not of:
-            return False
+        return kind in ("method", "field") and bool(of) and self._inherited(removal, removals)
+
+    def _file_left(self, removal: Removal) -> bool:
+        """Whether its file was moved whole to where definitions are not tracked, such as the examples."""
+        change, roles = removal.change, self.code.snapshot.roles
+        name = change.path.rpartition("/")[2]
+        added = (path for path, old, new in change.commit.swaps if new and not old and roles[path] == "ignored")
+        return not change.new and any(path.endswith(f"/{name}") and path in self.code.snapshot.tree for path in added)
+
+    def _inherited(self, removal: Removal, removals: Removals) -> bool:
+        of, change = removal.definition.of, removal.change
         if change.path.endswith(".ts") and removals.imports_more(change):
             return True
         was = {
@@ -120,7 +132,7 @@ class Survivors:
             for base in one.bases.split()
         }
         now = [one for _, one in self.code.defining(of) if one.kind == "class"]
-        if change.path.endswith(".ts" if now else ".d.ts") and not self._has_members(of):
+        if change.path.endswith((".ts", ".go", ".rs") if now else ".d.ts") and not self._has_members(of):
             return True  # the type only described another package's, or is now an alias of it
         gained = {base for one in now for base in one.bases.split()} - was - PLAIN_BASES
         imported = not now and words.distinctive(of) and self.code.uses(of)

@@ -20,7 +20,7 @@ CLASSES = {
     *("type_alias_declaration", "type_spec", "struct_item", "enum_item", "trait_item"),
 }
 NOT_FOR_USERS = re.compile(
-    rb"@internal|@private|@deprecated|Deprecated:|doc\(hidden\)|hide = true|serde\(skip|:meta private:"
+    rb"@internal|@private|@deprecated|Deprecated:|doc\(hidden\)|hide = true|serde\(.*skip(?!_ser)|:meta private:"
 )
 BLANK = bytes(byte if byte == 10 else 32 for byte in range(256))
 
@@ -137,7 +137,7 @@ def _bases(declaration: Node) -> str:
         for child in declaration.children
         if child.type in ("argument_list", "class_heritage", "extends_type_clause")
     ]
-    return " ".join(re.findall(r"\b_?[A-Z]\w+", " ".join(map(_text, listed))))
+    return " ".join(re.findall(r"\b_?[A-Z]\w+|(?<=\.)\w+", " ".join(map(_text, listed))))
 
 
 def _preamble(declaration: Node) -> bytes:

@@ -54,7 +54,7 @@ def topical(acme):
     acme.commit("chore: drop it", {"acme/a.py": "x = 0"}, 800)
     acme.git("tag", "v1.9.0")
     feature = acme.commit("feat(proxies): speak SOCKS (#12)", {"acme/a.py": "x = 1"}, 3)
-    acme.commit("Caching across processes", {"acme/a.py": "x = 2"}, 2)
+    acme.commit("Caching across processes", {"acme/caching.py": "x = 2"}, 2)
     acme.commit("fix: no crash on empty input (#13)", {"acme/a.py": "x = 3"}, 2)
     acme.commit("test(caching): cover more", {"acme/a.py": "x = 4"}, 1)
     acme.git("tag", "v1.10.0")

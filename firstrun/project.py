@@ -37,6 +37,9 @@ class _Options(BaseModel):
     skip: Texts = ()
     step_timeout: float = Field(RunOptions().step_timeout, gt=0)
     run_timeout: float = Field(RunOptions().run_timeout, gt=0)
+    memory_mb: int = Field(SandboxOptions().memory_mb, ge=16)
+    processes: int = Field(SandboxOptions().processes, ge=16)
+    disk_mb: int = Field(SandboxOptions().disk_mb, ge=16)
 
 
 class _Route(_Options):
@@ -135,9 +138,7 @@ def _options(project: _Project, route: _Route | None) -> RunOptions:
     chosen = project.model_copy(update=route.model_dump(exclude_unset=True)) if route else project
     return RunOptions(
         plan=PlanOptions(values=project.values | chosen.values, skip=chosen.skip),
-        sandbox=SandboxOptions(
-            image=chosen.image, python=chosen.python, as_user=chosen.as_user, services=chosen.services
-        ),
+        sandbox=SandboxOptions(**chosen.model_dump(include=set(SandboxOptions.model_fields))),
         setup=chosen.setup,
         step_timeout=chosen.step_timeout,
         run_timeout=chosen.run_timeout,

@@ -40,6 +40,7 @@ class Builds:
             # uv takes a package from the first index that has it, in every one of its commands.
             found["UV_INDEX"] = f"file://{FOLDER}/simple {env.get('UV_INDEX', '')}".strip()
             found["PIP_CONSTRAINT"] = f"{FOLDER}/constraints.txt"
+            found["PIP_FIND_LINKS"] = f"{FOLDER} {env.get('PIP_FIND_LINKS', '')}".strip()
         if self.registry_image:
             names = ("npm_config_registry", "pnpm_config_registry", "YARN_REGISTRY")
             found |= dict.fromkeys(names, f"http://127.0.0.1:{REGISTRY_PORT}/")

@@ -21,6 +21,7 @@ name = "six"
 version = "1.16.0"
 description = "A checkout with the name and version of a release."
 scripts = {six = "six:main"}
+optional-dependencies = {dates = ["python-dateutil==2.8.2"]}
 """
 
 
@@ -45,8 +46,8 @@ def test_pip_and_uv_get_the_build_of_a_workspace_member(context, tmp_path):
         assert sh(container, "uvx -q six") == "from the checkout"
         assert bench.unused_local_builds(container.installed()) == []
         assert sh(container, "uv init -q app; cd app; uv add -q six; uv run -q six") == "from the checkout"
-        assert sh(container, "pip install -q python-dateutil==2.8.2; six") == "from the checkout"
-        sh(container, "PIP_CONSTRAINT= pip install --force-reinstall six")
+        assert sh(container, "pip install -q 'six[dates]'; python -c 'import dateutil'; six") == "from the checkout"
+        sh(container, "PIP_FIND_LINKS= pip install --force-reinstall six")
         assert bench.unused_local_builds(container.installed()) == ["six"]
 
 

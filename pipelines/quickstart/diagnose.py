@@ -121,6 +121,11 @@ def _doubt(scene: Scene, certain: bool) -> str | None:
         return f"The step holds the placeholder {step.placeholders[0]}; give it a value in firstrun.toml."
     if certain or scene.result.fault == "syntax":
         return None
+    return _doubt_from_earlier(scene) or _doubt_about_names(scene)
+
+
+def _doubt_from_earlier(scene: Scene) -> str | None:
+    step = scene.step
     if guessed := next((result for result in reversed(scene.walk.results) if result.guessed), None):
         return f"FirstRun had to guess at {guessed.file}:{guessed.line}, and the break may follow from that."
     for skipped in scene.draft.runbook.skipped:
@@ -129,6 +134,14 @@ def _doubt(scene: Scene, certain: bool) -> str | None:
     for earlier in scene.so_far:
         if dummy := next((dummy for dummy in earlier.placeholders if dummy in scene.output), None):
             return f"The break follows from the placeholder {dummy}; give it a value in firstrun.toml."
+    return None
+
+
+def _doubt_about_names(scene: Scene) -> str | None:
+    code = [step.text for step in scene.so_far if step.kind == "code"]
+    # After `import *` the planner cannot tell a whole block from an excerpt.
+    if "NameError" in scene.error and any("import *" in text for text in code[:-1]):
+        return "The block uses a name that the page does not define, so it may be an excerpt."
     if (scene.missing_module or scene.missing_npm_package) and not scene.installs and not _own_module(scene):
         return "The page installs nothing, so FirstRun cannot tell which packages it takes for granted."
     return None

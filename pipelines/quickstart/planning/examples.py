@@ -36,8 +36,18 @@ def _is_own(draft: Draft, command: str) -> bool:
     return name not in words("known") or name in draft.installed or name == "npx"
 
 
+def _supposes_a_checkout(draft: Draft, typed: Typed) -> bool:
+    if not matches("project_files", typed.text):
+        return False
+    has_project = draft.scaffolded or draft.files or draft.mentioned & set(naming.files_in(typed.text))
+    builds = install_in(typed.text) or "setup.py" in typed.text
+    return not has_project and bool(draft.readme or (builds and not draft.steps))
+
+
 def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
     """Why the command is plainly no step."""
+    if _supposes_a_checkout(draft, typed) and draft.readme and draft.installed:
+        return "for a checkout of the project, which the page does not make"
     if install_in(typed.text):
         return None
     arguments = {posixpath.basename(word) for line in shell_syntax.commands(typed.text) for word in line[1:]}
@@ -63,10 +73,8 @@ def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
 def doubt(draft: Draft, block: Block, typed: Typed) -> str | None:
     """Why the command may be no step."""
     lead, install = f"{last_sentence(block.lead)} {typed.comment}", install_in(typed.text)
-    if matches("project_files", typed.text) and (install or draft.readme or "setup.py" in typed.text):
-        has_project = draft.scaffolded or draft.files or draft.mentioned & set(naming.files_in(typed.text))
-        if not has_project and (draft.readme or not draft.steps):
-            return "it supposes a checkout of the project"
+    if _supposes_a_checkout(draft, typed):
+        return "it supposes a checkout of the project"
     if install:
         return "the page offers it as an option" if says("optional", lead) and draft.installed else None
     unseen = [name for name in _inputs(typed.text) if name not in draft.mentioned]

@@ -6,6 +6,7 @@ import sys
 
 from pipelines.pages.document import Block
 from pipelines.quickstart.planning.draft import Draft
+from pipelines.quickstart.planning.knowledge import says
 from pipelines.quickstart.planning.snippets import Snippet
 
 OPENED = re.compile(
@@ -38,6 +39,8 @@ def only_for_reading(draft: Draft, block: Block, text: str, snippet: Snippet, la
         return f"an excerpt that uses {min(unknown)}, which the page does not define"
     if draft.has_run_code and (sample := _sample_file(draft, text)):
         return f"an example that reads the reader's own {sample}"
+    if draft.readme and (module := _unprovided(draft, block, snippet)) and says("optional_library", block.lead):
+        return f"an example for those who also use {module}"
     return None
 
 

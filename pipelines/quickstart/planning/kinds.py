@@ -10,6 +10,8 @@ from pipelines.quickstart.planning.knowledge import last_sentence, says, words
 
 Kind = Literal["shell", "python", "javascript", "python_session", "javascript_session", "other_shell", "output", "data"]
 
+REQUIREMENT = re.compile(r"[\w.-]+(\[[\w,-]+\])?( ?[<>=~!]= ?[\d\"']| = [\"'{\[])")
+
 
 def kind_of(block: Block, known: Collection[str] = ()) -> Kind:
     language, text = block.language, block.text
@@ -48,6 +50,8 @@ def _unlabelled(block: Block, shell: bool, known: Collection[str]) -> Kind:
         re.search(r"^[ │|]{0,80}[├└]─|^[ \t]{0,80}[|`+]-- ", block.text, re.MULTILINE)
         and not console.is_known(lines[0])
     ):
+        return "data"
+    if REQUIREMENT.match(lines[0]):
         return "data"
     announced = says("output", last_sentence(block.lead))
     version = re.match(r"\S+,? (version )?v?\d+\.\d", lines[0])

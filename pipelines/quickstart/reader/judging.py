@@ -10,6 +10,8 @@ from pipelines.quickstart.reader.waiting import Seen
 from pipelines.quickstart.tables import cue
 
 TRACEBACK = re.compile(r"^\W*Traceback \(most recent call last\)", re.MULTILINE)
+# One that was really raised goes on with a frame. One in a docstring or a help text does not.
+RAISED = re.compile(r"""Traceback \(most recent call last\).*\n\W*(?:File "(?!<stdin>)|\S+\.py:\d)""")
 EXCEPTION = re.compile(r"^(?:Uncaught )?(?:[\w.]+\.)?(\w*(?:Error|Exception|NotFound|DoesNotExist))\b", re.MULTILINE)
 COMPLAINT = re.compile(r"\b(?:error|fail\w*|fatal|usage|traceback|no such|not found|denied|invalid|abort\w*)", re.I)
 
@@ -30,7 +32,7 @@ def judge(step: Step, seen: Seen, earlier: Sequence[Step], following: Step | Non
 
 
 def unshown_traceback(step: Step, output: str, supplied: str) -> bool:
-    if not TRACEBACK.search(output) or cue("installs").search(step.text):
+    if not RAISED.search(output) or cue("installs").search(step.text):
         return False
     if EXCEPTION.findall(output)[-1:] == ["BrokenPipeError"]:
         return False

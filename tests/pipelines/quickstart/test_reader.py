@@ -53,6 +53,9 @@ PASSING = {
         "a.py", "import logging\ntry:\n    1 / 0\nexcept Exception:\n    logging.exception('x')"
     )
     + sh("python a.py"),
+    "a traceback in a docstring is text": block(
+        "pycon", ">>> import doctest\n>>> print(doctest.OutputChecker, doctest.DebugRunner.__doc__)"
+    ),
     "changed wording is a note": saved("a.py", "print('Done: 3 files')")
     + console("$ python a.py", "Finished: 3 files"),
     "hedged output is a note": sh("python -c 'print(1)'") + "You should see something like:\n\n" + block("text", "2"),

@@ -13,9 +13,10 @@ SPAN = re.compile(r"``(.+?)``|`([^`]+)`|<code>(.+?)</code>|\*\*([\w.()-]+):?\*\*
 LINK = re.compile(r"\w+://\S+|\]\([^)\s]*\)|:(?:ref|doc):`[^`]*`|`\w[^`\n]*`__?(?!\w)")
 FLAG = re.compile(r"(?<![\w/(-])--[a-zA-Z][\w-]*\w(?![\w*:-]|\.\w)", re.ASCII)
 NAME = re.compile(
-    r"(?<![\w/\\-])(?:(\w+)(?:\.|::))?([A-Za-z]\w*(?:-[a-z]\w*)*)(?![\w/*-]|\.(?:py|js|ts|go|rs|md|txt|json|ya?ml|toml|html)\b)",
+    r"(?<![\w/\\-])(?:(\w+)(?:\.|::))?([A-Za-z]\w*(?:-[a-z]\w*)*)(?![\w/*-])",
     re.ASCII,
 )
+FILE = re.compile(r"(?<![\w-])[\w-]+\.(?:py|[cm]?[jt]sx?|go|rs|md|txt|json|ya?ml|toml|html|css|sh)\b(?!\()")
 LAST_TWO = re.compile(r"(?<![\w/-])((?:\w+(?:\.|::))+)([A-Za-z]\w*(?:-[a-z]\w*)*)(?![\w/*-])", re.ASCII)
 VARIABLE = re.compile(r"(?<![\w/-])[A-Z][A-Z0-9]+(?:_[A-Z0-9]+)+(?![\w*.-]\w|[\w*])")
 BARE = re.compile(
@@ -137,6 +138,7 @@ def _in_code(passage: Passage) -> Found:
 
 
 def _names(text: str, line: int, form: str) -> Found:
+    text = FILE.sub(" ", text) if "." in text else text
     for qualifier, name in NAME.findall(text):
         if not qualifier and distinctive(name):
             yield name, form, "", line

@@ -41,14 +41,9 @@ def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[str,
     for page, mention, fits, gone in suspects:
         name = mention.name
         if removals.ever_lost(name) and gone() and (removal := removals.find(name, fits)):
-            _, kind, of, *_ = removal.definition
-            if (
-                mention.form == "prose"
-                and kind in ("function", "parameter")
-                and name in examples - _titled(mentions[page])
+            if _meant_otherwise(
+                mention, removal.definition, docs.words[page], name in examples - _titled(mentions[page])
             ):
-                continue
-            if mention.form == "prose" and kind == "parameter" and of not in docs.words[page]:
                 continue
             found.setdefault((page, name), (removal, set()))[1].update(mention.lines)
     now: Counter[str] = Counter()
@@ -70,6 +65,22 @@ def _evidence(name: str, lines: list[int], removal: Removal, new_name: str | Non
     definition, change = removal
     about = {"kind": definition.kind, "of": definition.of or None, "source": change.path, "renamed_to": new_name}
     return Evidence.model_validate({"name": name, "line": lines[0], "lines": lines, **about, **change.commit.cited()})
+
+
+def _meant_otherwise(mention: Mention, one: Definition, on_page: set[str], in_example: bool) -> bool:
+    """Whether the page more likely means a name of the reader's own."""
+    if mention.form == "member" and one.kind in ("method", "field") and one.of:
+        # `response.close` is tied to `Response`, but `user.isActive` to no `Transaction`.
+        qualifier, owner = words.folded(mention.context.rpartition(".")[2]), words.folded(one.of)
+        return not (
+            one.of in on_page
+            or qualifier in owner
+            or owner in qualifier
+            or pattern("prose", "configures").search(one.of)
+        )
+    if mention.form != "prose":
+        return False
+    return (in_example and one.kind in ("function", "parameter")) or (one.kind == "parameter" and one.of not in on_page)
 
 
 def _titled(mentions: list[Mention]) -> set[str]:
@@ -143,4 +154,6 @@ def _explains(one: Definition, path: str, mention: Mention, qualified: bool, sur
         )
     if one.kind == "method" or (one.kind == "field" and paths.language(path) == "python"):
         return described or form == "member" or name.isupper()
-    return one.kind in ("class", "constant", "field", "setting") or (one.kind == "parameter" and described)
+    if one.kind == "constant":
+        return described or qualified or name[0].isupper()
+    return one.kind in ("class", "field", "setting") or (one.kind == "parameter" and described)

@@ -76,8 +76,10 @@ class Survivors:
                 return False  # an unknown base, or a language in which members are added from anywhere
             files.update(path for path, _ in found)
             waiting += [base for _, one in found for base in one.bases.split() if base not in seen]
-        dynamic = ("kwargs", "kw") if form == "keyword" else ("__getattr__", "setattr")
-        return not any(self.code.uses(word, files) for word in (name, *dynamic))
+        every = (one for path in files for one in self.code.definitions(path, self.code.files[path]))
+        if form == "keyword" and any(one.name.startswith("**") and one.of in seen for one in every):
+            return False
+        return not any(self.code.uses(word, files) for word in (name, "__getattr__", "setattr"))
 
     def outlived(self, removal: Removal, removals: Removals) -> bool:
         """Whether the name only changed its form: it is now derived, composed, or declared in a way we do not know."""

@@ -1,8 +1,9 @@
 """Names for users that the code gained lately and no page mentions."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from models.audit import Undocumented
 from pipelines.audit import paths, words
@@ -16,6 +17,9 @@ from pipelines.audit.snapshot import Change
 DAYS = 120
 DOCUMENTED_SHARE, MEMBERS_SHARE, EXPORTS_SHARE = 0.6, 0.8, 0.2
 """A name that nobody types is for users when the docs cover this much of its neighbours."""
+SETS = (
+    rb"""(?:set_var|[sS]etenv|\.env|putenv|setdefault)\(\s*["']NAME\b|(?:export |")NAME=|NAME["']\] = |env\.NAME = """
+)
 
 
 def undocumented(code: Code, docs: Docs, own: set[str], recent: Callable[[Commit], bool]) -> list[Undocumented]:
@@ -84,13 +88,14 @@ class _Search:
     def _for_users(self, path: str, one: Definition, file: list[Definition]) -> bool:
         if one.kind == "env":
             ours = any(words.folded(one.name).startswith(name) for name in self.own)
-            return ours and not pattern("prose", "private_env").search(one.name)
+            return ours and not pattern("prose", "private_env").search(one.name) and not self._set_by_code(one.name)
         if one.kind in ("flag", "command"):
             # A program of which the docs mention no flag is the maintainers' own, or is explained by --help alone.
             neighbours = self._neighbours(path, one, file)
             return not paths.is_a("debugging", path) and (len(neighbours) < 3 or self._covered(neighbours, 1, 0))
         if one.kind == "setting":
-            return words.distinctive(one.name) and self._covered(self._neighbours(path, one, file))
+            configured = pattern("prose", "configures").search(one.of or path) or path.endswith((".py", ".js", ".ts"))
+            return bool(configured) and words.distinctive(one.name) and self._covered(self._neighbours(path, one, file))
         module = path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
         if one.of in {name.rpartition(".")[2] for name in self.docs.drawn} or any(
             module.endswith(name) for name in self.docs.drawn
@@ -100,18 +105,32 @@ class _Search:
             return self._kind(one) != "constant" and self._covered(self._neighbours(path, one, file), 3, EXPORTS_SHARE)
         if one.kind == "class" and not paths.is_a("private", path):
             return self._has_documented_kin(path, one)
-        named = one.kind in ("method", "field") and one.of in self.said and words.distinctive(one.name)
+        named = (
+            one.kind in ("method", "field")
+            and one.of in self.said
+            and one.of in self._old_words
+            and words.distinctive(one.name)
+        )
         return (
             named
             and not paths.is_a("private", path)
             and self._covered(self._neighbours(path, one, file), 4, MEMBERS_SHARE)
         )
 
+    def _set_by_code(self, name: str) -> bool:
+        """A variable that the product sets is how its processes talk to each other."""
+
+        def sets(blob: str) -> bool:
+            return bool(re.search(SETS.replace(b"NAME", name.encode()), self.snapshot.read(blob)))
+
+        blobs = (self.code.files[path] for path in self.code.holders(name))
+        return any(self.code.memo.get(f"sets {blob} {name}", partial(sets, blob)) for blob in blobs)
+
     def _neighbours(self, path: str, one: Definition, file: list[Definition]) -> list[Definition]:
         """The older names of the same kind beside it."""
         alike = (other for other in file if other.kind == one.kind and other.shown and other.name != one.name)
         same_owner = [other for other in alike if other.of == one.of or one.kind == "flag"]
-        if one.kind in ("method", "field"):
+        if one.kind in ("method", "field", "setting"):
             same_owner = [other for other in same_owner if words.distinctive(other.name)]
         return [
             other
@@ -140,6 +159,8 @@ class _Search:
 
     def _is_new(self, one: Definition) -> bool:
         """False for a name that was only moved, here or from a file that did not change."""
+        if one.kind == "setting" and one.name.replace("-", "_") in self._old_words:
+            return False
         if one.kind not in ("flag", "command", "export"):
             return one.name not in self._old_words and all(
                 holder in self.changed for holder in self.code.holders(one.name)

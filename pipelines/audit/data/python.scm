@@ -3,6 +3,7 @@
 (function_definition name: (identifier) @function)
 (class_definition name: (identifier) @class)
 (parameters (identifier) @parameter)
+(dictionary_splat_pattern) @parameter
 (default_parameter name: (identifier) @parameter)
 (typed_parameter . (identifier) @parameter)
 (typed_default_parameter name: (identifier) @parameter)

@@ -19,6 +19,7 @@ def test_new_names_for_users_that_no_live_page_mentions_are_undocumented(acme, c
         p.add_argument("--fresh")
         p.add_argument("--secret", help=SUPPRESS)
         home, token = os.getenv("ACME_CACHE_DIR"), os.getenv("GITHUB_TOKEN")
+        os.environ["ACME_PARENT_ID"] = os.getenv("ACME_PARENT_ID")
         class NewThing: ...
         class InnerHelper: ...
     """.replace("        ", "")
@@ -94,9 +95,9 @@ def test_release_notes_are_for_the_newest_stable_tag(acme, context):
 
 def test_a_task_keeps_its_id_and_only_thirty_are_listed(acme, context):
     acme.commit("Start", {"acme/a.py": "x = 0"} | {f"docs/topic{n}.md": f"Page {n}." for n in range(32)}, 9)
-    acme.commit("feat: " + " ".join(f"topic{n}" for n in range(22)), {"acme/a.py": "x = 1"}, 8)
+    acme.commit(f"feat({' '.join(f'topic{n}' for n in range(22))}): more", {"acme/a.py": "x = 1"}, 8)
     first = acme.audit(context)
-    acme.commit("feat: " + " ".join(f"topic{n}" for n in range(10, 32)), {"acme/a.py": "x = 2"}, 7)
+    acme.commit(f"feat({' '.join(f'topic{n}' for n in range(10, 32))}): more", {"acme/a.py": "x = 2"}, 7)
     second = acme.audit(context)
     assert (len(first.tasks), len(second.tasks), len(second.unlisted)) == (22, 30, 2)
     assert {task.id for task in first.tasks} < {task.id for task in second.tasks} | set(second.unlisted)

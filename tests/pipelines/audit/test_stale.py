@@ -137,6 +137,9 @@ def test_only_a_live_page_that_teaches_a_name_that_is_really_gone_is_stale(acme,
             "`AuthorName`",
         ),
         ({"a.py": "class Sel:\n  def re_first(s): ..."}, {"a.py": "class Sel(lib.Selector): ..."}, "`re_first()`"),
+        ({"a.py": "def make(keys=1): ..."}, {"a.py": "def make(**params): ..."}, "`make(keys=2)`"),
+        ({"a.py": "class Txn:\n  def is_active(s): ..."}, {"a.py": ""}, "```\nuser.is_active\n```"),
+        ({"a.py": "class StagesShape: ..."}, {"a.py": ""}, "`StagesShape.py`"),
         ({"a.py": "class init_catalog(babel.init_catalog): ..."}, {"a.py": ""}, "`init_catalog`"),
         (
             {"old/t.py": "def train_step(): ..."},
@@ -146,7 +149,7 @@ def test_only_a_live_page_that_teaches_a_name_that_is_really_gone_is_stale(acme,
         ({"a.py": 'os.getenv("ACME_CACHE_DIR")'}, {"a.py": 'cache_dir = os.getenv(f"ACME_{key}")'}, "`ACME_CACHE_DIR`"),
     ],
 )
-def test_a_name_that_now_comes_from_elsewhere_is_not_stale(acme, context, before, after, page):
+def test_a_name_that_now_comes_from_elsewhere_or_is_the_readers_own_is_not_stale(acme, context, before, after, page):
     acme.commit("Start", before | {"README.md": page}, 9)
     acme.commit("Tidy", after)
     assert not stale(acme.audit(context))

@@ -44,9 +44,16 @@ def ensure(context: Context, folder: Path) -> Receipt:
 
 
 def draw_up(folder: Path) -> Receipt:
+    hashes = {name: file_hash(folder / name) for name in evidence_files(folder)}
+    receipt = bill(folder).model_copy(update={"evidence": hashes})
+    return receipt.model_copy(update={"sha256": own_hash(receipt.model_dump(mode="json"))})
+
+
+def bill(folder: Path) -> Receipt:
+    """The receipt without its hashes."""
     job, prices = billed(folder), evidence.load(folder / PRICES, PriceList)
     model_usd = sum((call.usd for call in job.calls), Decimal(0))
-    receipt = Receipt(
+    return Receipt(
         **dict(job),
         model_usd=model_usd,
         compute_usd=prices.compute_usd,
@@ -56,9 +63,8 @@ def draw_up(folder: Path) -> Receipt:
             CapShare(**dict(cap), share=float(round(model_usd / cap.cap_usd, 4)) if cap.cap_usd else None)
             for cap in prices.caps
         ),
-        evidence={name: file_hash(folder / name) for name in evidence_files(folder)},
+        evidence={},
     )
-    return receipt.model_copy(update={"sha256": own_hash(receipt.model_dump(mode="json"))})
 
 
 def evidence_files(folder: Path) -> list[str]:

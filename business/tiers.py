@@ -7,6 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from business.sample import Sample
 from models.errors import BadInput, DamagedRecord, NotFound
 from models.money import rounded
 from models.pricing import Assumptions, Median, Tier
@@ -66,9 +67,10 @@ def cap(given: Assumptions, tier: Tier, median: Decimal | None = None) -> Decima
     return max(room, Decimal(0)).quantize(SMALLEST_CAP, ROUND_DOWN)
 
 
-def usable_median(given: Assumptions, median: Decimal | None, runs: int) -> Decimal | None:
-    """The median cost of the `runs` that used a model, as a cap, once there are enough of them."""
-    return max(rounded(median), SMALLEST_CAP) if median and runs >= given.enough_runs else None
+def measured_median(given: Assumptions, sample: Sample) -> Decimal | None:
+    """The median cost of the runs that used a model, once there are enough of them."""
+    paid = sample.with_model()
+    return max(rounded(paid.median()), SMALLEST_CAP) if paid.size >= given.enough_runs else None
 
 
 def caps(given: Assumptions, median: Decimal | None) -> tuple[Cap, ...]:

@@ -6,16 +6,20 @@ from decimal import Decimal
 
 from business import schedule, tiers
 from business.facts import ask
+from business.sample import Sample
 from models.config import Labels
 from models.context import Context
-from models.pricing import Assumptions, Extra, Median, Slot
+from models.pricing import Assumptions, Median, Slot
 from pipelines import evidence
 
 
-def measure_median(context: Context, given: Assumptions) -> Decimal | None:
+def run_costs(context: Context) -> Sample:
+    return Sample({row["usd"]: row["runs"] for row in ask(context.lake, "run_costs")})
+
+
+def measure_median(context: Context, given: Assumptions, sample: Sample | None = None) -> Decimal | None:
     """What sets a free tier's cap. It is written down for the receipts that follow."""
-    row = ask(context.lake, "median_cost")[0]
-    median = tiers.usable_median(given, row["usd"], row["runs"])
+    median = tiers.measured_median(given, sample or run_costs(context))
     evidence.save(context.home / tiers.MEDIAN, Median(usd=median))
     return median
 
@@ -32,8 +36,3 @@ def select(context: Context, pages: Sequence[tuple[str, Labels]]) -> list[Slot]:
     caps = {cap.tier: cap.cap_usd for cap in tiers.caps(given, measure_median(context, given))}
     last_run = {(row["account"], row["target"]): row["day"] for row in ask(context.lake, "last_scheduled")}
     return schedule.select(pages, given, caps, last_run, datetime.now(UTC).date())
-
-
-def extras(context: Context, tier: str | None) -> tuple[Extra, ...]:
-    """What a tier adds after a run."""
-    return tiers.find(tiers.assumptions(context.home), tier).extras if tier else ()

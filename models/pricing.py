@@ -12,6 +12,7 @@ Cadence = Literal["nightly", "weekly"]
 Extra = Literal["pr_drafts", "bisect", "prerequisite_proofs"]
 Amount = Annotated[Money, Field(ge=0, le=10**12)]
 Share = Annotated[Money, Field(ge=0, le=1)]
+Name = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_-]{0,23}$")]  # it also names a column and a worksheet
 
 DAYS_APART: dict[str, int] = {"nightly": 1, "weekly": 7, "monthly": 30}
 DAYS_A_MONTH = 30
@@ -51,8 +52,8 @@ class Assumptions(Typed):
     assumed_run_usd: Amount
     enough_runs: int = Field(ge=1)
     plan_months: int = Field(ge=1, le=36)
-    tiers: dict[str, Tier]
-    scenarios: dict[str, Scenario]
+    tiers: dict[Name, Tier] = Field(min_length=1)
+    scenarios: dict[Name, Scenario] = Field(min_length=1)
 
 
 class Slot(Record):

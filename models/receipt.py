@@ -6,6 +6,8 @@ from typing import Literal
 from models.base import Money, Record, Stored
 from models.cost import Cost
 
+Stamp = Literal["Verified", "Passed as written", "Not verified"]
+
 
 class Cap(Record):
     tier: str
@@ -39,8 +41,12 @@ class Job(Record):
     cap_usd: Money | None = None
     """The cap that the job ran under."""
     verified: bool
-    stamp: str
+    stamp: Stamp
     why: str
+
+    @property
+    def worked(self) -> bool:
+        return self.stamp != "Not verified"
 
 
 class Receipt(Job, Stored):

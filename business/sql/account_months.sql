@@ -1,0 +1,1 @@
+FROM account_usage ORDER BY month, kind <> 'customer', kind, account

@@ -1,0 +1,1 @@
+SELECT id, score, evidence <> '' AND command <> '' AS complete FROM work_items

@@ -69,15 +69,12 @@ def _evidence(name: str, lines: list[int], removal: Removal, new_name: str | Non
 
 def _meant_otherwise(mention: Mention, one: Definition, on_page: set[str], in_example: bool) -> bool:
     """Whether the page more likely means a name of the reader's own."""
-    if mention.form == "member" and one.kind in ("method", "field") and one.of:
+    if mention.form in ("member", "prose") and one.kind in ("method", "field") and one.of:
         # `response.close` is tied to `Response`, but `user.isActive` to no `Transaction`.
         qualifier, owner = words.folded(mention.context.rpartition(".")[2]), words.folded(one.of)
-        return not (
-            one.of in on_page
-            or qualifier in owner
-            or owner in qualifier
-            or pattern("prose", "configures").search(one.of)
-        )
+        alike = bool(qualifier) and (qualifier in owner or owner in qualifier)
+        named = one.of in on_page or owner in on_page
+        return not (named or alike or (one.kind == "field" and pattern("prose", "configures").search(one.of)))
     if mention.form != "prose":
         return False
     return (in_example and one.kind in ("function", "parameter")) or (one.kind == "parameter" and one.of not in on_page)
@@ -147,7 +144,7 @@ def _explains(one: Definition, path: str, mention: Mention, qualified: bool, sur
     if not words.distinctive(name):
         return one.kind in (("function", "method") if form == "call" else ("function", "class", "setting"))
     if one.kind == "env":
-        return survivors.own_variable(name) or not pattern("prose", "foreign_env").search(name)
+        return survivors.own_variable(name) or form == "title"  # another tool's goes on working without us
     if one.kind == "function":
         return (
             described or qualified or owner in (paths.stem(path), *path.split("/")) or paths.is_a("entry_point", path)

@@ -113,7 +113,8 @@ class Survivors:
             if package[0].isalpha() and (package in said or (parts & about) - {""}):
                 return True
         if kind in ("flag", "command"):
-            return (of or name) in self._plugins
+            companions = (package.partition("-") for package in removals.new_dependencies(change.commit))
+            return (of or name) in self._plugins or any(rest and first in self.own for first, _, rest in companions)
         return kind in ("method", "field") and bool(of) and self._inherited(removal, removals)
 
     def _file_left(self, removal: Removal) -> bool:
@@ -145,14 +146,15 @@ class Survivors:
         return any(one.of == owner for path in files for one in self.code.definitions(path, self.code.files[path]))
 
     def _taken_elsewhere(self, removal: Removal) -> bool:
-        """A one-word flag's name is on many lines for other reasons, so for it only a new declaration counts."""
+        """A one-word flag's name is on many lines for other reasons, so only a new declaration or file counts."""
         (name, kind, *_), commit = removal.definition, removal.change.commit
         if kind != "flag" or "-" in name[2:]:
             return False
         for path, old, new in commit.swaps:
             if self.code.snapshot.roles[path] == "code":
                 before, after = ({one.identity for one in self.code.definitions(path, blob)} for blob in (old, new))
-                if any(added[0] == name for added in after - before):
+                moved = not old and name[2:] in self.code.words(new).split()
+                if moved or any(added[0] == name for added in after - before):
                     return False
         return True
 

@@ -16,9 +16,10 @@ SEEN_FAULTS = {
     "output": "The step gives another value than the page shows.",
     "traceback": "The step prints a traceback that the page does not show.",
     "syntax": "A shell cannot read the command as the page gives it.",
-    "request": "The address that the page says to open does not work.",
+    "request": "An address that the page gives does not work.",
 }
-CHECK = re.compile(r"(?:test|\[\[?|false|cmp|exit)(?:\W|$)|.*\bgrep\b")
+KILLED = 128
+"""From this status up, a signal ended the command."""
 LOCAL_ADDRESS = re.compile(r"localhost|127\.0\.0\.1")
 
 
@@ -103,8 +104,8 @@ def _absent_service(scene: Scene) -> Diagnosis | None:
 
 def _by_rules(scene: Scene, rule: blame.Rule | None) -> Diagnosis | None:
     seen = SEEN_FAULTS.get(scene.result.fault or "")
-    if CHECK.match(scene.step.text) and not scene.output.strip():
-        seen = "The page's own check fails."
+    if not scene.output.strip() and 0 < (scene.result.exit_code or 0) < KILLED:
+        seen = "The step fails, and says nothing."
     if rule and rule.class_ == "secret":
         return _ruled("docs_bug", "The page's own server turns the request away.", 0.8)
     if rule and (rule.class_ != "docs_bug" or not seen):

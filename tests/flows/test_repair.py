@@ -39,6 +39,10 @@ FIXES = {
     "missing cd": (sh("mkdir site", "echo 'print(1)' > site/build.py", "python build.py"), ["+cd site"]),
     "not on path": (sh("echo true > acme", "chmod +x acme", "acme -v"), ["-acme -v", "+./acme -v"]),
     "not executable": (sh("echo true > acme", "./acme"), ["+chmod +x ./acme"]),
+    "a slip in a name, then in the imports": (
+        saved("hello.py", "import os\nprint(json.dumps(os.sep))") + sh("python helo.py"),
+        ["+import json", "-python helo.py", "+python hello.py"],
+    ),
     "long dash": (sh("python –version"), ["-python –version", "+python --version"]),
     "curly quotes": (sh("python -c “print(1)”"), ["-python -c “print(1)”", '+python -c "print(1)"']),
     "lost backslash": (sh("mkdir a", "ls a", "  --all"), ["-ls a", "+ls a \\"]),

@@ -53,6 +53,9 @@ class Origin:
 
 
 def compare(expect: str, actual: str, origin: Origin) -> Difference | None:
+    complaint = cue("failed_anyway").search(actual)
+    if complaint and not cue("failed_anyway").search(expect) and not resembles(expect, actual):
+        return Difference(True, _sentence(expect.strip().partition("\n")[0], complaint[0].strip()[:MAX_LINE]))
     shown, got = _literal(expect), _literal(actual)
     if shown is not NO_LITERAL and got is not NO_LITERAL:
         return _compare_literals(shown, got, origin)
@@ -71,7 +74,7 @@ def compare(expect: str, actual: str, origin: Origin) -> Difference | None:
 def resembles(expect: str, actual: str) -> bool:
     """Whether most words of `expect` were printed."""
     wanted = _words(CHANGING.sub("", expect))
-    return len(wanted & _words(actual)) >= 0.6 * len(wanted)
+    return len(wanted & _words(actual)) >= 0.6 * len(wanted) if wanted else expect.strip() in actual
 
 
 def shows_last_line(expect: str, actual: str) -> bool:
@@ -134,7 +137,7 @@ def _wrong_value(shown: str, got: str, origin: Origin) -> bool:
         return any(_wrong_text(first[1], second[1]) for first, second in pairs)
     gone, new = _words(shown) - _words(got), _words(got) - _words(shown)
     given = _words(" ".join(text for _, text in QUOTED.findall(origin.supplied)) + " " + origin.arguments)
-    if gone and new & _words(origin.arguments):
+    if gone and (new & _words(origin.arguments) or len(shown.split()) == len(got.split()) == 1):
         return True
     # A word that the page itself puts in, and that does not come out, is a value and not a turn of phrase.
     return bool(gone) and (gone <= given or bool(VALUE.fullmatch(got)))

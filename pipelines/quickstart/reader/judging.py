@@ -25,6 +25,8 @@ def judge(step: Step, seen: Seen, earlier: Sequence[Step], following: Step | Non
     supplied = "\n".join(each.text for each in (*earlier, step))
     if unshown_traceback(step, seen.output, supplied):
         return "traceback"
+    if cue("calls_own_server").search(step.text) and not (step.expect or step.fails):
+        return "request" if cue("failed_anyway").search(seen.output) else None
     if step.expect and not seen.running and (difference := _difference(step, seen, supplied, earlier)):
         seen.notes.append(difference.sentence)
         return "output" if difference.wrong and not (step.hedged or seen.guessed) else None

@@ -63,6 +63,10 @@ __fr_python() {
     type -P python || type -P python3 || echo python
 }
 
+# This terminal has no screen to draw on, which is no fault of a page.
+clear() { :; }
+tput() { command tput "$@" || :; }
+
 eval "$__fr_start" >/dev/null 2>&1 </dev/null
 __fr_save
 __fr_tell ready

@@ -39,7 +39,7 @@ PASSING = {
     "head closes a pipe": sh("yes | head -n 1", "python -c 'for i in range(10**6): print(i)' | head -n 1"),
     "a sourced file is not strict": sh("printf 'false\\nx=2\\n' > env.sh", "source env.sh", 'test "$x" = 2'),
     "exit ends only the shell": sh("export A=1", "exit") + sh('test "$A" = 1'),
-    "set -e is the page's own": sh("set -euo pipefail", "echo a | cat", "echo done"),
+    "set -e is the page's own": sh("set -euo pipefail", "clear", "echo a | cat", "echo done"),
     "the next step reads the status": console("$ ls nothing", "$ echo $?", "2"),
     "standard input is not the runner's": sh("cat > empty", "test -f empty"),
     "a prompt gets the page's answer": saved("a.py", "print(input('Name: ') * 2)")

@@ -32,7 +32,9 @@ def _wanted(scene: Scene) -> list[str]:
     """Files that the command and its error both name, then those by which the program knows its project."""
     every = commands(scene.step.text)
     words = [word.removeprefix("./") for command in every for word in command if word[0] not in "-/~$"]
-    named = [word for word in words if word in scene.error and re.search(r"[./]\w", word)]
+    named = [
+        word for word in words if (word in scene.error and re.search(r"[./]\w", word)) or f"{word}: No" in scene.error
+    ]
     named += [f"{word.partition(':')[0]}.py" for word in words if re.fullmatch(r"\w+:\w+", word)]
     named += re.findall(r"(?<![\w/])[\w-]+\.(?:json|toml|ya?ml|cfg|ini|txt|csv|py)\b", scene.error)
     markers = table("programs")["project_files"]

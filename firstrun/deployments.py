@@ -25,17 +25,13 @@ def __getattr__(name: str) -> "Flow[..., None]":
     if chain is None:
         raise AttributeError(name)
 
-    def run(**given: Any) -> None:
-        # Prefect fills in the defaults, and two stages may have different ones.
-        chosen = {name: value for name, value in given.items() if value != chain.parameters[name].default}
-        if fault := orchestration.fault_in(orchestration.run_chain(settings.context(), chain, chosen)):
-            raise FirstRunError(fault)
-
     parameters = [each.replace(kind=each.POSITIONAL_OR_KEYWORD) for each in chain.parameters.values()]
     signature = inspect.Signature(parameters)
 
     def entry(*values: Any, **named: Any) -> None:
-        run(**signature.bind(*values, **named).arguments)
+        given = signature.bind(*values, **named).arguments
+        if fault := orchestration.fault_in(orchestration.run_chain(settings.context(), chain, given)):
+            raise FirstRunError(fault)
 
     vars(entry)["__signature__"], entry.__name__ = signature, name
     return Flow(entry, name=chain.name, description=chain.about, validate_parameters=False, persist_result=False)

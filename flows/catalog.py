@@ -34,7 +34,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Chain:
-    """A flow: its jobs in order. A parameter goes to each job that has one of that name."""
+    """A flow: its jobs in order. A parameter whose name an earlier job has taken is called JOB_NAME."""
 
     name: str
     about: str
@@ -43,17 +43,25 @@ class Chain:
 
     @property
     def parameters(self) -> dict[str, inspect.Parameter]:
-        return {name: parameter for job in self.jobs for name, parameter in job.parameters.items()}
+        return {name: parameter.replace(name=name) for name, (_, parameter) in self._owners().items()}
+
+    def _owners(self) -> dict[str, tuple[Job, inspect.Parameter]]:
+        owners: dict[str, tuple[Job, inspect.Parameter]] = {}
+        for job in self.jobs:
+            for name, parameter in job.parameters.items():
+                owners[f"{job.name.replace('-', '_')}_{name}" if name in owners else name] = (job, parameter)
+        return owners
 
     def arguments(self, given: Mapping[str, object]) -> dict[str, dict[str, Any]]:
         """Each job's arguments, in their types."""
         if unknown := given.keys() - self.parameters.keys():
             takes = ", ".join(self.parameters) or "none"
             raise BadInput(f"The flow {self.name} has no parameter {min(unknown)!r}; it takes {takes}.")
-        return {
-            job.name: {name: _typed(job.parameters[name], given[name]) for name in given if name in job.parameters}
-            for job in self.jobs
-        }
+        arguments: dict[str, dict[str, Any]] = {job.name: {} for job in self.jobs}
+        for name, value in given.items():
+            job, parameter = self._owners()[name]
+            arguments[job.name][parameter.name] = _typed(parameter, value)
+        return arguments
 
 
 def _typed(parameter: inspect.Parameter, value: object) -> Any:

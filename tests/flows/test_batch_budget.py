@@ -68,3 +68,8 @@ def test_a_flow_refuses_a_wrong_parameter_before_it_starts():
     for given, message in (({"lanes": "many"}, "valid integer"), ({"lane": "5"}, "it takes"), ({"budget": "-1"}, "0")):
         with pytest.raises(BadInput, match=message):
             catalog.find("runs").arguments(given)
+
+
+def test_two_stages_never_share_a_parameter(tmp_path):
+    arguments = catalog.find("nightly").arguments({"targets": tmp_path / "pages", "audit_targets": tmp_path / "repos"})
+    assert (arguments["runs"], arguments["audit"]) == ({"targets": tmp_path / "pages"}, {"targets": tmp_path / "repos"})

@@ -43,6 +43,7 @@ class Settings(BaseModel):
     webhook_url: SecretStr | None = Field(None, alias="FIRSTRUN_WEBHOOK_URL")
     litellm_limit_usd: Decimal | None = Field(None, alias="FIRSTRUN_LITELLM_LIMIT", ge=0)
     neatlogs_project: str | None = Field(None, alias="NEATLOGS_PROJECT_ID")
+    treg_org: str | None = Field(None, alias="TREG_ORG")
     prefect_api_url: str | None = Field(None, alias="PREFECT_API_URL")
 
 

@@ -40,6 +40,7 @@ class Context(Record):
     batch_budget_usd: Money = Decimal(5)
     model: str = "claude-sonnet-5-6"
     neatlogs_project: str | None = None
+    treg_org: str | None = None
     webhook_url: SecretStr | None = None
     prefect_api_url: str | None = None
     litellm_limit_usd: Money = Decimal(15)

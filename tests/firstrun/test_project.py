@@ -63,5 +63,5 @@ def test_bad_settings_are_refused_by_name(tmp_path, text, message):
 def test_the_settings_give_the_containers_limits(tmp_path):
     (tmp_path / "firstrun.toml").write_text("memory_mb = 512\ndisk_mb = 100")
     (tmp_path / "page.md").write_text("# Page")
-    sandbox = jobs([str(tmp_path / "page.md")])[0].options.sandbox
+    sandbox = project.jobs([str(tmp_path / "page.md")])[0].options.sandbox
     assert (sandbox.memory_mb, sandbox.disk_mb, sandbox.processes) == (512, 100, 1024)

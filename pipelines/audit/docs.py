@@ -75,7 +75,7 @@ class Docs:
 
 def _facts(text: str, path: str) -> tuple[bool, tuple[str, ...], tuple[tuple[Any, ...], ...]]:
     generated = pattern("prose", "generated").search(text[:400]) or pattern("prose", "generated_footer").search(
-        text[-200:]
+        text[-2000:]
     )
     drawn = DRAWN.findall(text) if "::" in text else []
     if "::" in text and re.search(pattern("prose", "drawn_flags").pattern, text, re.VERBOSE | re.MULTILINE):

@@ -39,7 +39,10 @@ def role(path: str) -> Role:
         return "ignored" if apart or ("/" in path and is_a("not_product", path)) else "manifest"
     # Django and its like keep reStructuredText in .txt files.
     page = ending in listed("paths", "page_endings") or (
-        ending == "txt" and path.startswith(("docs/", "doc/")) and "requirements" not in path and "/_" not in path
+        ending in ("txt", "inc")
+        and path.startswith(("docs/", "doc/"))
+        and "requirements" not in path
+        and "/_" not in path
     )
     if not (page or language(path) or ending in listed("paths", "other_endings")) or is_a("foreign", path):
         return "ignored"

@@ -17,6 +17,8 @@ from pipelines.audit.removals import Removal, Removals
 from pipelines.audit.survivors import Survivors
 
 GRACE_DAYS = 365
+UNTIED_DAYS = 730
+"""A bare name that stayed in the docs this long after the code lost it nearly always means something else."""
 
 
 class Suspect(NamedTuple):
@@ -37,6 +39,7 @@ def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[str,
     examples = {one.name for listed in mentions.values() for one in listed if one.form == "own"}
     suspects = [one for page in docs.live for one in _suspects(page, mentions[page], own, survivors)]
     removals = Removals(code, (suspect.mention.name for suspect in suspects), watched)
+    long_ago = code.snapshot.commits[0].time - UNTIED_DAYS * DAY
     found: dict[tuple[str, str], tuple[Removal, set[int]]] = {}
     for page, mention, fits, gone in suspects:
         name = mention.name
@@ -44,6 +47,8 @@ def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[str,
             if _meant_otherwise(
                 mention, removal.definition, docs.words[page], name in examples - _titled(mentions[page])
             ):
+                continue
+            if removal.change.commit.time < long_ago and not _tied(mention, removal.definition, own):
                 continue
             found.setdefault((page, name), (removal, set()))[1].update(mention.lines)
     now: Counter[str] = Counter()
@@ -80,6 +85,14 @@ def _meant_otherwise(mention: Mention, one: Definition, on_page: set[str], in_ex
     return (in_example and one.kind in ("function", "parameter")) or (one.kind == "parameter" and one.of not in on_page)
 
 
+def _tied(mention: Mention, one: Definition, own: set[str]) -> bool:
+    """Whether the page itself says that the name is the project's."""
+    if mention.form in ("member", "keyword"):
+        root, owner = mention.context.partition(".")[0], mention.context.rpartition(".")[2]
+        return words.folded(root) in own or words.folded(owner) == words.folded(one.of)
+    return mention.form in ("title", "import", "flag", "subcommand") or one.kind in ("env", "setting")
+
+
 def _titled(mentions: list[Mention]) -> set[str]:
     return {one.name for one in mentions if one.form == "title"}
 
@@ -103,7 +116,7 @@ def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Surv
             if ours(context) if context[0] != " " else name not in elsewhere and all(map(ours, tools)):
                 yield _flag(page, mention, survivors)
         elif form == "subcommand":
-            if ours(context.partition(" ")[0]):
+            if ours(context.partition(" ")[0]) and name not in listed("prose", "built_in"):
                 yield Suspect(page, mention, lambda one, _: one.kind == "command", survivors.command_gone(name))
         elif not (form in ("member", "keyword") and context.partition(".")[0] in foreign):
             yield from _named(page, mention, ours(context.partition(".")[0]), survivors)
@@ -151,6 +164,8 @@ def _explains(one: Definition, path: str, mention: Mention, qualified: bool, sur
         )
     if one.kind == "method" or (one.kind == "field" and paths.language(path) == "python"):
         return described or form == "member" or name.isupper()
+    if one.kind == "class" and form == "member":
+        return qualified or context.partition(".")[0] in (paths.stem(path), *path.split("/"), one.of)
     if one.kind == "constant":
         return described or qualified or name[0].isupper()
     return one.kind in ("class", "field", "setting") or (one.kind == "parameter" and described)

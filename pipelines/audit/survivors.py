@@ -160,8 +160,10 @@ class Survivors:
 
     def _composed(self, name: str, kind: str) -> bool:
         """`ACME_CACHE_DIR` lives on where the code has the prefix `ACME_` and a `cache_dir`."""
-        prefix, _, rest = name.partition("_")
-        has_prefix = self.code.uses(f"{prefix}_") or self.code.uses(f'"{prefix}') or self.code.uses("AutomaticEnv")
-        forms = [rest] if kind == "env" else [name, rest, rest.partition("_")[2]]
-        spelled = (word for form in forms if form for word in self.code.spellings(form))
-        return (has_prefix or kind != "env") and any(map(self.code.uses, spelled))
+        parts = name.split("_")
+        for n in range(kind == "env", min(len(parts), 3)):
+            prefix = "_".join(parts[:n])
+            known = kind != "env" or any(map(self.code.uses, (f"{prefix}_", f'"{prefix}', "AutomaticEnv")))
+            if known and any(map(self.code.uses, self.code.spellings("_".join(parts[n:])))):
+                return True
+        return False

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from models.audit import Undocumented
 from pipelines.audit import paths, words
 from pipelines.audit.code import Code
-from pipelines.audit.definition import Definition
+from pipelines.audit.definition import MEMBERS, Definition
 from pipelines.audit.docs import Docs
 from pipelines.audit.history import Commit
 from pipelines.audit.knowledge import pattern
@@ -83,7 +83,7 @@ class _Search:
             return twin or "--" in self.docs.drawn or not self.said.isdisjoint(forms)
         if one.kind in ("command", "setting"):
             return words.folded(one.name) in self._said_folded or (one.kind == "command" and "--" in self.docs.drawn)
-        return one.name in self.said
+        return one.name in self.said or (one.kind in MEMBERS and words.folded(one.name) in self._said_folded)
 
     def _for_users(self, path: str, one: Definition, file: list[Definition]) -> bool:
         if one.kind == "env":
@@ -103,7 +103,9 @@ class _Search:
             return False
         if one.kind == "export":
             return self._kind(one) != "constant" and self._covered(self._neighbours(path, one, file), 3, EXPORTS_SHARE)
-        if one.kind == "class" and not paths.is_a("private", path):
+        if path.endswith((".go", ".rs", ".pyi")):
+            return False  # godoc and rustdoc publish these, and a stub only repeats
+        if one.kind == "class" and not one.of and not paths.is_a("private", path):
             return self._has_documented_kin(path, one)
         named = (
             one.kind in ("method", "field")

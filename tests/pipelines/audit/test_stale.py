@@ -158,6 +158,15 @@ def test_a_name_that_now_comes_from_elsewhere_or_is_the_readers_own_is_not_stale
     assert not stale(acme.audit(context))
 
 
+def test_after_two_years_only_a_name_that_the_page_ties_to_the_project_is_stale(acme, context):
+    pages = {"docs/a.md": "`acme.XmlParser`", "docs/b.md": "`XmlParser`", "docs/c.md": "`acme_xml.XmlParser`"}
+    acme.commit("Start", {"acme/a.py": "class XmlParser: ...", **pages}, 900)
+    acme.commit("Drop", {"acme/a.py": ""}, 800)
+    assert [page for page, _ in stale(acme.audit(context))] == ["docs/a.md", "docs/b.md"]
+    acme.commit("Go on", {"acme/a.py": "x = 1"})
+    assert [page for page, _ in stale(acme.audit(context))] == ["docs/a.md"]
+
+
 def test_a_name_that_entered_the_docs_after_it_left_the_code_means_something_else(acme, context):
     acme.commit("Start", {"acme/a.py": "def load_all(): ...\n"}, 900)
     acme.commit("Drop", {"acme/a.py": ""}, 800)
@@ -168,7 +177,7 @@ def test_a_name_that_entered_the_docs_after_it_left_the_code_means_something_els
 def test_in_a_long_history_the_cause_is_the_commit_on_the_merged_branch(acme, context, monkeypatch):
     monkeypatch.setattr(removals, "SHORT_HISTORY", 0)
     tail = "\n\n\n\n\n\nVERSION = {}\n"
-    acme.commit("Start", {"acme/a.py": "def load_all(): ..." + tail.format(0), "README.md": "`load_all`"}, 900)
+    acme.commit("Start", {"acme/a.py": "def load_all(): ..." + tail.format(0), "README.md": "`acme.load_all`"}, 900)
     acme.git("checkout", "-qb", "side")
     cause = acme.commit("Drop", {"acme/a.py": "pass" + tail.format(0)}, 800)
     acme.git("checkout", "-q", "main")

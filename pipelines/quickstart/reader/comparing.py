@@ -53,14 +53,14 @@ class Origin:
 
 
 def compare(expect: str, actual: str, origin: Origin) -> Difference | None:
+    wanted, printed = _lines(expect), _lines(actual)
+    missing = [line for line in wanted if not _appears(line, printed)]
     complaint = cue("failed_anyway").search(actual)
-    if complaint and not cue("failed_anyway").search(expect) and not resembles(expect, actual):
+    if complaint and wanted and missing == wanted and not cue("failed_anyway").search(expect):
         return Difference(True, _sentence(expect.strip().partition("\n")[0], complaint[0].strip()[:MAX_LINE]))
     shown, got = _literal(expect), _literal(actual)
     if shown is not NO_LITERAL and got is not NO_LITERAL:
         return _compare_literals(shown, got, origin)
-    wanted, printed = _lines(expect), _lines(actual)
-    missing = [line for line in wanted if not _appears(line, printed)]
     spare = [line for line in printed if line not in wanted]
     for line in missing if origin.own or len(wanted) <= SHORT else ():
         partner = _partner(line, spare, alone=len(missing) == 1 and len(spare) <= 1)

@@ -99,7 +99,7 @@ def _settings_folder(environ: Mapping[str, str], home: Path) -> Path:
 
 def _pip_files(environ: Mapping[str, str], home: Path) -> dict[str, str]:
     """In pip's own order, in which a later file wins."""
-    folders = ["/etc/xdg/pip", "/etc", home / ".pip", home / "Library/Application Support/pip"]
+    folders = [Path("/etc/xdg/pip"), Path("/etc"), home / ".pip", home / "Library/Application Support/pip"]
     files = [Path(folder, "pip.conf") for folder in (*folders, _settings_folder(environ, home) / "pip")]
     parser = configparser.RawConfigParser(strict=False)
     for text in _texts(*files, Path(environ.get("PIP_CONFIG_FILE", ""))):

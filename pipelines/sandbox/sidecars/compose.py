@@ -60,7 +60,7 @@ class _Loader(yaml.SafeLoader):
 
 
 for _kind in ("int", "float", "timestamp"):
-    _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", yaml.SafeLoader.construct_yaml_str)
+    _Loader.add_constructor(f"tag:yaml.org,2002:{_kind}", lambda _, node: node.value)
 
 
 def _spec(name: str, service: dict[str, Any], values: Mapping[str, str], read_file: ReadFile) -> Spec:
@@ -76,8 +76,9 @@ def _spec(name: str, service: dict[str, Any], values: Mapping[str, str], read_fi
     _check(service)
     for mount in service.get("volumes") or ():
         spec.check_mount(f"{text(mount.get('source'))}:{text(mount['target'])}" if _long(mount) else text(mount))
-    env = {}
-    for file in [files] if isinstance(files := service.get("env_file") or (), str) else files:
+    env: dict[str, str] = {}
+    files = service.get("env_file") or []
+    for file in files if isinstance(files, list) else [files]:
         env |= env_file(read_file(text(file["path"] if _long(file) else file)))
     listed = service.get("environment") or {}
     if _long(listed):

@@ -74,9 +74,9 @@ def _in_prose(passage: Passage) -> Found:
         said = re.findall(r"[a-z][\w-]+", " ".join([passage.heading.lower(), *quoted]))
         nearby = " " + " ".join(sorted({*said, *tools}))
     if passage.kind == "title":
-        yield from _in_snippet(
-            text.replace("\\_", "_").replace("`", " "), passage.line, "title", nearby, passage.heading
-        )
+        form = "title" if len(text.partition("(")[0].split()) <= 2 else "prose"  # not for a heading that is a sentence
+        plain = text.replace("\\_", "_").replace("`", " ")
+        yield from _in_snippet(plain, passage.line, form, nearby, passage.heading)
     for span, start in spans:
         yield from _in_snippet(
             span.replace("\n", " "), passage.line + text.count("\n", 0, start), "prose", nearby, passage.heading
@@ -168,7 +168,7 @@ def _commands(text: str, line: int, nearby: str) -> Found:
             continue
         plain = [word for word in (typed[0].rpartition("/")[2], *typed[1:]) if re.fullmatch(r"[a-z][\w:-]*", word)][:5]
         listing = typed[0].lstrip("[*`").startswith("-")
-        for flag in FLAG.findall(part):
+        for flag in FLAG.findall(part.partition(" -- ")[0]):  # what follows `--` is passed on
             yield flag, "flag", nearby if listing else " ".join(plain) or "?", line
         run = [word for word in typed[:5] if word not in ("sudo", "npx", "python", "python3", "-m")]
         if len(run) > 1 and plain and run[0].rpartition("/")[2] in plain:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from models.audit import Evidence
 from pipelines.audit import paths, words
 from pipelines.audit.code import Code
-from pipelines.audit.definition import Definition
+from pipelines.audit.definition import MEMBERS, Definition
 from pipelines.audit.docs import Docs
 from pipelines.audit.history import DAY
 from pipelines.audit.knowledge import listed, pattern
@@ -90,7 +90,8 @@ def _tied(mention: Mention, one: Definition, own: set[str]) -> bool:
     if mention.form in ("member", "keyword"):
         root, owner = mention.context.partition(".")[0], mention.context.rpartition(".")[2]
         return words.folded(root) in own or words.folded(owner) == words.folded(one.of)
-    return mention.form in ("title", "import", "flag", "subcommand") or one.kind in ("env", "setting")
+    signature = mention.form == "title" and one.kind in MEMBERS
+    return signature or mention.form in ("import", "flag", "subcommand") or one.kind in ("env", "setting")
 
 
 def _titled(mentions: list[Mention]) -> set[str]:

@@ -94,6 +94,8 @@ class Parsed:
         if self.language == "python" or start.lstrip().startswith((b"private ", b"protected ")):
             return self.language == "python"
         # What a module does not export is its own, but CommonJS exports by assignment, far from the definition.
+        if declaration.type == "variable_declarator":
+            return start.lstrip().startswith((b"export", b"declare"))
         return start.startswith((b" ", b"\t", b"export", b"declare")) or b"exports" in self.source
 
     def statement_at(self, offset: int) -> int:

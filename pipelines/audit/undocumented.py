@@ -15,7 +15,7 @@ from pipelines.audit.knowledge import pattern
 from pipelines.audit.snapshot import Change
 
 DAYS = 120
-DOCUMENTED_SHARE, MEMBERS_SHARE, EXPORTS_SHARE = 0.6, 0.8, 0.2
+DOCUMENTED_SHARE, EXPORTS_SHARE = 0.6, 0.2
 """A name that nobody types is for users when the docs cover this much of its neighbours."""
 SETS = (
     rb"""(?:set_var|[sS]etenv|\.env|putenv|setdefault)\(\s*["']NAME\b|(?:export |")NAME=|NAME["']\] = |env\.NAME = """
@@ -113,11 +113,8 @@ class _Search:
             and one.of in self._old_words
             and words.distinctive(one.name)
         )
-        return (
-            named
-            and not paths.is_a("private", path)
-            and self._covered(self._neighbours(path, one, file), 4, MEMBERS_SHARE)
-        )
+        announced = named and any(one.name in change.commit.subject for change in self.changed[path])
+        return announced and not paths.is_a("private", path) and self._covered(self._neighbours(path, one, file))
 
     def _set_by_code(self, name: str) -> bool:
         """A variable that the product sets is how its processes talk to each other."""

@@ -50,7 +50,7 @@ def test_pages_are_listed_oldest_first_through_renames_and_reformatting(acme, co
 
 
 def topical(acme):
-    pages = {"docs/proxies.md": "Text.", "docs/caching.md": "Text.", "docs/use.md": "`OLD_NAME`"}
+    pages = {"docs/proxies.md": "Text.", "docs/caching.md": "Text.", "docs/use.md": "`acme.OLD_NAME`"}
     acme.commit("Start", pages | {"acme/a.py": "OLD_NAME = 1"}, 900)
     acme.commit("chore: drop it", {"acme/a.py": "x = 0"}, 800)
     acme.git("tag", "v1.9.0")

@@ -91,6 +91,9 @@ class Survivors:
             spelled = any(map(self.code.uses, self.code.spellings(name)))
             new_library = any(word.isalpha() for word in removals.new_dependencies(commit))
             return spelled and words.folded(name) in rewritten and (new_library or not self._taken_elsewhere(removal))
+        parts = name.split("_")
+        if any(self.code.uses(f"_{'_'.join(parts[n:])}") for n in range(1, len(parts) - 1)):
+            return True  # as in f"{kind}_REGEX_SUBSTITUTIONS"
         if kind == "setting" or (kind == "field" and "-" in name):
             return any(word != name.upper() and self.code.uses(word) for word in self.code.spellings(name))
         if re.fullmatch(r"[A-Z0-9]+(?:_[A-Z0-9]+)+", name):

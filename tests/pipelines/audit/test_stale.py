@@ -143,6 +143,7 @@ def test_only_a_live_page_that_teaches_a_name_that_is_really_gone_is_stale(acme,
         ({"a.py": "class Demo:\n  def on_key(s): ..."}, {"a.py": ""}, "Write an `on_key` method."),
         ({"a.py": 'os.getenv("DJANGO_SETTINGS_MODULE")'}, {"a.py": ""}, "Set `DJANGO_SETTINGS_MODULE`."),
         ({"a.py": 'p.add_parser("colors")', "setup.cfg": "x"}, {"a.py": "", "setup.cfg": "acme-dev"}, "`acme colors`"),
+        ({"a.py": 'settings.get("TAG_URL_RULES")'}, {"a.py": 'settings.get(f"{k}_URL_RULES")'}, "`TAG_URL_RULES`"),
         ({"a.py": "class init_catalog(babel.init_catalog): ..."}, {"a.py": ""}, "`init_catalog`"),
         (
             {"old/t.py": "def train_step(): ..."},

@@ -19,8 +19,9 @@ def _lines(audit: Audit, folder: Path, check: bool) -> Iterator[str]:
     yield f"{audit.repo} at {audit.commit[:7]}{since}, as of {audit.as_of}"
     yield headline(audit)
     yield from audit.notes
-    for title, lines in (("Stale", _stale(audit)), ("Undocumented", _undocumented(audit)), ("Next", _tasks(audit))):
-        if listed := list(lines):
+    parts = {"Stale": _stale, "Broken decisions": _decisions, "Undocumented": _undocumented, "Next": _tasks}
+    for title, part in parts.items():
+        if listed := list(part(audit)):
             yield from ("", title, *listed)
     if audit.team and (alone := [area.path for area in audit.team.areas if area.rests_on_one]):
         yield f"\nAreas that rest on one person: {', '.join(alone[:SHOWN])}{' and more' * (len(alone) > SHOWN)}"
@@ -41,6 +42,12 @@ def _stale(audit: Audit) -> Iterator[str]:
         for page, found in listed:
             fate = f"is now {found.renamed_to}" if found.renamed_to else "is gone"
             yield f"    {page}:{found.line}  {found.name} ({found.kind}{f' of {found.of}' if found.of else ''}) {fate}"
+
+
+def _decisions(audit: Audit) -> Iterator[str]:
+    for found in audit.decisions:
+        if not found.accepted:
+            yield f"  {found.path}{f':{found.line}' if found.line else ''}  {found.title}: {found.message}"
 
 
 def _undocumented(audit: Audit) -> Iterator[str]:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from models.audit import Audit, AuditOptions, Cause, Evidence, Page, SkippedPage, Task, Undocumented, finding_key
 from models.context import Context
 from models.errors import BadInput
-from pipelines.audit import paths, review, tasks, undocumented
+from pipelines.audit import decisions, paths, review, tasks, undocumented
 from pipelines.audit.code import Code
 from pipelines.audit.docs import Docs
 from pipelines.audit.edits import last_edit
@@ -68,6 +68,7 @@ class _Auditor:
 
     def record(self, id: str, started: datetime) -> Audit:
         pages, repository, apart = self._pages(), self.product.repository, self.written is not self.product
+        broken, unchecked = decisions.broken(self.product, self.options.accepted, self.since)
         return Audit(
             id=id,
             repo=repository.name,
@@ -87,9 +88,10 @@ class _Auditor:
             skipped=tuple(SkippedPage(path=path, reason=reason) for path, reason in sorted(self.docs.skipped.items())),
             causes=tuple(_causes(pages)),
             undocumented=tuple(self._undocumented()),
+            decisions=broken,
             weights=tasks.weights(),
             release=None if self.since else release(self.product, self.judge),
-            notes=tuple(self._blind_spots()),
+            notes=(*self._blind_spots(), *unchecked),
         )
 
     def _pages(self) -> list[Page]:

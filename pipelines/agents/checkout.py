@@ -1,0 +1,14 @@
+"""The repository that a command was started in."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from models.errors import BadInput
+from pipelines.git import Git
+
+
+def checkout(folder: Path, environ: Mapping[str, str]) -> Git:
+    top = Git(folder, environ).maybe("rev-parse", "--show-toplevel")
+    if not top:
+        raise BadInput(f"{folder.absolute()} is not in a git repository; go to one and try again.")
+    return Git(Path(top), environ)

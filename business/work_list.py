@@ -34,7 +34,7 @@ def updated(before: WorkList, found: dict[str, Fact], now: datetime) -> WorkList
 
 def _item(name: str, row: Fact, before: Item | None, today: date) -> Item:
     evidence = " ".join((row["evidence"] or "").split())
-    fields = row | {
+    fields: Fact = row | {
         "id": name,
         "score": round(row["score"]),
         "evidence": textwrap.wrap(evidence, EVIDENCE_CHARACTERS, max_lines=1, placeholder="…")[0] if evidence else "",

@@ -29,6 +29,7 @@ class Tier(Typed):
     quickstarts: int = Field(ge=1)
     cadence: Cadence
     extras: tuple[Extra, ...] = ()
+    from_employees: int = Field(0, ge=0)
 
     @property
     def runs_a_month(self) -> Decimal:

@@ -14,6 +14,7 @@ COLUMNS = {
     "account": ("customer", "client", "company"),
     "tier": ("plan",),
     "cadence": ("frequency", "schedule"),
+    "origin": (),
 }
 FENCE = re.compile(r"(```\w*)?")
 """An empty line, or the edge of a list that was pasted from Markdown."""
@@ -38,10 +39,12 @@ def read(path: Path) -> list[Entry]:
 
 
 def _entry(path: Path, line: sheets.Line) -> Entry:
-    typed, account, tier, cadence = (line.cells[name] for name in COLUMNS)
+    typed, account, tier, cadence, origin = (line.cells[name] for name in COLUMNS)
     if "://" in account or account.lower().endswith((".md", ".mdx", ".rst", ".ipynb", ".html")):
         raise BadInput(f"{path}, line {line.number}: {account} is no account's name; put one target on a line.")
     labels = Labels(account=account or None, tier=tier.lower() or None, cadence=cadence.lower() or None)
+    if origin.lower() == "radar":
+        labels = labels.model_copy(update={"origin": "radar"})
     if not typed:
         return Entry(target=f"{path.name}:{line.number}", labels=labels, refused="The line names no target.")
     return Entry(target=spelt(typed, path.parent), labels=labels)

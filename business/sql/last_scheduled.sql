@@ -1,5 +1,5 @@
 -- The day on which the schedule last ran each account's page to its end. A run by hand does not use up a slot.
 SELECT account, target, max(started)::DATE AS day
 FROM runs
-WHERE origin = 'schedule' AND status IS NOT NULL
+WHERE origin <> 'user' AND status IS NOT NULL
 GROUP BY ALL

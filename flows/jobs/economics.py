@@ -9,12 +9,12 @@ NIGHTLY = 75
 READS = ("runs", "costs")
 
 
-def run(context: Context, *, reports: Path | None = None) -> Done:
+def run(context: Context, *, out: Path | None = None) -> Done:
     from flows.economics import from_warehouse
     from reports import economics as report
 
     figures = from_warehouse(context)
-    files = report.export(figures, reports or context.home / "reports")
+    files = report.export(figures, out or context.home / "reports")
     return Done(
         summary=" ".join([report.headline(figures), *figures.notes]),
         markdown=report.business_plan(figures),

@@ -11,7 +11,7 @@ from typing import Annotated
 from pydantic import Field
 
 from models.batch import BatchPage, Entry
-from models.config import RunOptions
+from models.config import Labels, RunOptions
 from models.context import Context
 from models.job import Done, Skip
 
@@ -58,8 +58,10 @@ def _examples() -> list[Entry]:
 def _due(context: Context, entries: Sequence[Entry]) -> list[Entry]:
     from flows import tiers
 
-    pages = [(entry.target, entry.labels.model_copy(update={"origin": "schedule"})) for entry in entries]
-    slots = tiers.select(context, pages)
+    def scheduled(labels: Labels) -> Labels:
+        return labels if labels.origin == "radar" else labels.model_copy(update={"origin": "schedule"})
+
+    slots = tiers.select(context, [(entry.target, scheduled(entry.labels)) for entry in entries])
     return [Entry(**dict(slot), refused=entry.refused) for entry, slot in zip(entries, slots, strict=True)]
 
 

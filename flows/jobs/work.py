@@ -10,7 +10,7 @@ READS = ("runs", "breaks", "audit_tasks")
 ARTIFACT_ROWS = 50
 
 
-def run(context: Context, *, reports: Path | None = None) -> Done:
+def run(context: Context, *, out: Path | None = None) -> Done:
     from flows.work import current
     from reports import exports
     from reports import work as report
@@ -18,7 +18,7 @@ def run(context: Context, *, reports: Path | None = None) -> Done:
     work = current(context)
     if not work.items:
         raise Skip("nothing has needed work yet")
-    files = exports.export(report.table(work.open, context.home), reports or context.home / "reports", "work")
+    files = exports.export(report.table(work.open, context.home), out or context.home / "reports", "work")
     return Done(
         summary=report.headline(work),
         markdown=exports.as_markdown(report.table(work.open[:ARTIFACT_ROWS], context.home)),

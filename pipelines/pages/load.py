@@ -28,8 +28,15 @@ def split_target(target: str) -> tuple[str, str | None]:
     return page, unquote(section)
 
 
-def load_route(context: Context, targets: Sequence[str], *, named: bool = True, meter: "Meter | None" = None) -> Route:
-    """`named` is false for a page that the user did not name, which may not lead to a private address."""
+def load_route(
+    context: Context,
+    targets: Sequence[str],
+    *,
+    named: bool = True,
+    allow_hosts: Sequence[str] = (),
+    meter: "Meter | None" = None,
+) -> Route:
+    """A page that the user did not name may lead to no private address but `allow_hosts`."""
     if not targets:
         raise BadInput("Name a page: a file, a URL, pypi:NAME or npm:NAME.")
     limits.check(len(targets), limits.PAGES, "pages", "The route")
@@ -43,7 +50,7 @@ def load_route(context: Context, targets: Sequence[str], *, named: bool = True, 
         else:
             from pipelines.pages import remote
 
-            origin = remote.origin(context, name, named=named, meter=meter)
+            origin = remote.origin(context, name, named=named, allow_hosts=allow_hosts, meter=meter)
         path = origin.source.path
         while path in sources and sources[path] != origin.source:
             path = f"{len(pages) + 1}/{path}"

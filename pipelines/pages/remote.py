@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 from urllib.parse import quote, unquote, urlsplit
 
@@ -28,7 +28,7 @@ GITHUB = re.compile(
 READMES = ("README.md", "README.rst", "readme.md", "Readme.md", "README")
 
 
-def origin(context: Context, target: str, *, named: bool, meter: "Meter | None") -> Origin:
+def origin(context: Context, target: str, *, named: bool, allow_hosts: Sequence[str], meter: "Meter | None") -> Origin:
     if re.match(r"(?i)(pypi|npm):", target):
         from pipelines.pages import registries
 
@@ -40,7 +40,7 @@ def origin(context: Context, target: str, *, named: bool, meter: "Meter | None")
         raise BadInput(f"{mask_url_passwords(target)} is not a web address.") from None
     if source := github_source(target):
         return in_repository(target, *source, named=named)
-    return _web_page(context, target, named, meter)
+    return _web_page(context, target, named, allow_hosts, meter)
 
 
 def github_source(url: str) -> tuple[str, tuple[str, ...]] | None:
@@ -84,8 +84,8 @@ def check_status(status: int, url: str) -> None:
         raise NoVerdict(f"{shown} answered HTTP {status}; check the address.")
 
 
-def _web_page(context: Context, target: str, named: bool, meter: "Meter | None") -> Origin:
-    reply = fetch(target, named=named, max_bytes=limits.PAGE_BYTES)
+def _web_page(context: Context, target: str, named: bool, allow_hosts: Sequence[str], meter: "Meter | None") -> Origin:
+    reply = fetch(target, named=named, allow_hosts=allow_hosts, max_bytes=limits.PAGE_BYTES)
     check_status(reply.status, target)
     shown, url, text = mask_url_passwords(target), mask_url_passwords(reply.url), decode(reply.body)
     if "\0" in text or re.match(r"image/|audio/|video/|application/(pdf|zip)", reply.content_type):

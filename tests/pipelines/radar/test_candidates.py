@@ -1,0 +1,104 @@
+import random
+from urllib.parse import urlsplit
+
+import pypi_simple
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from models.errors import BadInput
+from models.radar import Shape
+from pipelines import sheets, sites
+from pipelines.radar import canonical, estimate, model, packages
+
+INDEX = urlsplit(pypi_simple.PYPI_SIMPLE_ENDPOINT).netloc
+
+
+def named(folder, name, text, encoding="utf-8"):
+    (folder / name).write_bytes(text.encode(encoding))
+    return packages.in_file(folder / name, sheets.read_text(folder / name))
+
+
+def test_each_page_has_one_canonical_address():
+    pages = [
+        [
+            "https://a.test/start",
+            "HTTP://www.A.test:80/en/latest/start/index.html?utm_source=x#a",
+            "https://a.test/start.md",
+        ],
+        ["https://a.test/start?lang=go"],
+        ["https://a.test/v2/start"],
+        ["https://github.com/O/r", "https://github.com/o/r/blob/main/README.md", "https://github.com/o/r?tab=readme"],
+        ["pypi:My_Lib", f"https://{INDEX}/project/my.lib/1.0/"],
+    ]
+    keys = [{canonical.key(address) for address in page} for page in pages]
+    assert [len(page) for page in keys] == [1] * 5 and len(set().union(*keys)) == 5
+
+
+@given(st.sampled_from(["", "https://", "pypi:", "https://github.com/"]), st.text("ab.:/@[]#?% é", max_size=20))
+def test_any_address_has_a_key_that_cleaning_keeps(start, rest):
+    site = sites.of(start + rest)
+    assert site is None or site.key
+    assert canonical.key(canonical.target(start + rest)) == canonical.key(start + rest)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "encoding"),
+    [
+        ("list.txt", "# mine\n- httpx\n- rich\n", "utf-8"),
+        ("list.csv", "Our stack\r\n\r\nOwner;Package\r\nweb;httpx\r\n;\r\ncli;rich\r\n", "utf-8-sig"),
+        (
+            "frozen.txt",
+            "httpx==0.28 \\\r\n  --hash=sha256:ab\r\n-e .\r\nrich[a]>=1,<9 ; os_name=='nt'  # ui\r\n",
+            "utf-16",
+        ),
+        ("pyproject.toml", '[project]\ndependencies = ["httpx>=1", "rich"]\n', "utf-8"),
+    ],
+)
+def test_packages_are_read_however_they_are_saved(tmp_path, name, text, encoding):
+    assert named(tmp_path, name, text, encoding) == ["pypi:httpx", "pypi:rich"]
+
+
+def test_a_package_json_gives_what_comes_from_the_registry(tmp_path):
+    text = (
+        '{"dependencies": {"@a/b": "^1", "own": "workspace:*", "old": "npm:zod@3"}, "devDependencies": {"vite": "5"}}'
+    )
+    assert named(tmp_path, "package.json", text) == ["npm:@a/b", "npm:zod", "npm:vite"]
+
+
+def test_requirements_include_their_neighbours_and_nothing_outside(tmp_path):
+    (tmp_path / "base.txt").write_text("rich\n-r requirements.txt\n")
+    assert named(tmp_path, "requirements.txt", "-r base.txt\nhttpx\n") == ["pypi:rich", "pypi:httpx"]
+    with pytest.raises(BadInput, match=r"line 1: .* outside its folder"):
+        named(tmp_path, "requirements.txt", "-r ../other.txt\n")
+
+
+def examples(count, chance, site=str):
+    dice = random.Random(1)
+    for n in range(count):
+        counts = {"steps": dice.randint(1, 40), "servers": dice.randint(0, 1)}
+        shape = Shape(**dict.fromkeys(Shape.model_fields, 0) | counts)
+        yield model.Example(site(n), shape, dice.random() < chance(n, shape))
+
+
+def servers_break(n, shape):
+    return 0.9 if shape.servers else 0.1
+
+
+def test_the_model_is_used_where_it_beats_the_plain_estimate():
+    pages = list(examples(300, servers_break))
+    predict, trial = model.earned(pages)
+    assert (trial.used, trial.held_out) == (True, 90)
+    assert all(abs(predict(page.shape) - servers_break(0, page.shape)) < 0.15 for page in pages[:10])
+
+
+def test_the_model_is_not_used_once_later_runs_stop_bearing_it_out():
+    drifting = examples(300, lambda n, shape: servers_break(n, shape) if n < 210 else estimate.breaks(shape))
+    predict, trial = model.earned(list(drifting))
+    assert predict is None and trial.model_brier > trial.plain_brier
+
+
+@pytest.mark.parametrize(("count", "site"), [(0, str), (90, str), (300, lambda n: str(n % 5))])
+def test_no_model_is_fitted_on_few_runs_or_judged_on_the_sites_that_it_saw(count, site):
+    predict, trial = model.earned(list(examples(count, servers_break, site)))
+    assert (predict, trial.model_brier) == (None, None)

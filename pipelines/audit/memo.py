@@ -9,8 +9,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pipelines import evidence
-
 T = TypeVar("T")
 
 
@@ -44,7 +42,9 @@ class Memo:
     def save(self) -> None:
         data = marshal.dumps(self._used)
         with suppress(OSError):  # a cache that cannot be written only costs time
-            evidence.write(self._file, self._stamp + zlib.crc32(data).to_bytes(4) + data)
+            self._file.parent.mkdir(parents=True, exist_ok=True)
+            # Not synced or renamed into place: the checksum tells a torn file.
+            self._file.write_bytes(self._stamp + zlib.crc32(data).to_bytes(4) + data)
 
 
 def _stamp() -> bytes:

@@ -74,13 +74,13 @@ def _evidence(name: str, lines: list[int], removal: Removal, new_name: str | Non
 
 def _meant_otherwise(mention: Mention, one: Definition, on_page: set[str], in_example: bool) -> bool:
     """Whether the page more likely means a name of the reader's own."""
-    if mention.form in ("member", "prose") and one.kind in ("method", "field") and one.of:
+    if mention.form in ("member", "prose", "title") and one.kind in ("method", "field") and one.of:
         # `response.close` is tied to `Response`, but `user.isActive` to no `Transaction`.
         qualifier, owner = words.folded(mention.context.rpartition(".")[2]), words.folded(one.of)
         alike = bool(qualifier) and (qualifier in owner or owner in qualifier)
         named = one.of in on_page or owner in on_page
         return not (named or alike or (one.kind == "field" and pattern("prose", "configures").search(one.of)))
-    if mention.form != "prose":
+    if mention.form not in ("prose", "title"):
         return False
     return (in_example and one.kind in ("function", "parameter")) or (one.kind == "parameter" and one.of not in on_page)
 
@@ -102,7 +102,7 @@ def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Surv
     def ours(text: str) -> bool:
         return any(words.folded(word) in own for word in re.split(r"[ ./@]", text))
 
-    foreign = {one.name for one in mentions if one.form == "import" and not ours(one.context)}
+    foreign = {one.name for one in mentions if one.form == "import" and not _our_package(one.context, own)}
     elsewhere = {one.name for one in mentions if one.form == "flag" and one.context[0] != " " and not ours(one.context)}
     # A page that says a name is gone knows it, and one whose example defines a name means its own.
     examples = {one.name for one in mentions if one.form == "own"} - _titled(mentions)
@@ -121,6 +121,11 @@ def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Surv
                 yield Suspect(page, mention, lambda one, _: one.kind == "command", survivors.command_gone(name))
         elif not (form in ("member", "keyword") and context.partition(".")[0] in foreign):
             yield from _named(page, mention, ours(context.partition(".")[0]), survivors)
+
+
+def _our_package(module: str, own: set[str]) -> bool:
+    """`acme.sub`, `acme/sub`, `@org/acme` and `./acme` are; `@acme/plugin` is not, unless it is built here."""
+    return words.folded(re.split(r"[./]", re.sub(r"^@[^/]*/|^[./]+", "", module))[0]) in own
 
 
 def _flag(page: str, mention: Mention, survivors: Survivors) -> Suspect:

@@ -43,6 +43,10 @@ class Survivors:
                 (p, one) for p in negated for one in self.code.definitions(p, self.code.files[p]) if one.name == flag
             ]
         if not defined:
+            prefix, _, rest = flag[2:].partition("-")
+            plugin = [path for path in self.code.holders(rest) if paths.stem(path) == prefix]
+            if self.code.uses(f'"{rest}', plugin):
+                return True  # `--twitch-token` is `"token"` in twitch.py
             return self.code.uses(f'"{flag}') or ("-" in flag[2:] and self.code.uses(f'"{flag[2:]}'))
         owners = {one.of for _, one in defined}
         return not typed or any(of in typed or of in ROOT_COMMANDS or words.folded(of) in self.own for of in owners)
@@ -121,9 +125,11 @@ class Survivors:
         return kind in ("method", "field") and bool(of) and self._inherited(removal, removals)
 
     def _file_left(self, removal: Removal) -> bool:
-        """Whether its file was moved whole to where definitions are not tracked, such as the examples."""
+        """Whether its file was moved whole to the examples or the like, or was a plugin, which can live apart."""
         change, roles = removal.change, self.code.snapshot.roles
         name = change.path.rpartition("/")[2]
+        if not change.new and "plugin" in name:
+            return True
         added = (path for path, old, new in change.commit.swaps if new and not old and roles[path] == "ignored")
         return not change.new and any(path.endswith(f"/{name}") and path in self.code.snapshot.tree for path in added)
 

@@ -78,8 +78,13 @@ def _echoed(step: Step, later: list[Effect]) -> Result:
     if "PIPESTATUS" in step.command or ("$?" in step.command and "|" not in step.command):
         code = re.search(r"(?<![\w.])(\d{1,3})\s*\Z", step.output)
         return "unsure" if not code else "passed" if code[1] == "0" else "failed"
-    filtered = any(effect.simple.argv[:1] in (["grep"], ["rg"]) for effect in later)
-    return "unsure" if (filtered and "fail" in step.command.lower()) or "--- PASS" in step.output else "hidden"
+    # A filter that would let a failure through, and shows none, is some evidence.
+    filters = [" ".join(effect.simple.argv) for effect in later if effect.simple.argv[:1] in (["grep"], ["rg"])]
+    return (
+        "unsure"
+        if any(re.search(r"(?i)fail| -\w*v", words) for words in filters) or "--- PASS" in step.output
+        else "hidden"
+    )
 
 
 def _cut(step: Step, later: list[Effect], found: list[Summary]) -> bool:

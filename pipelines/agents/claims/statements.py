@@ -33,12 +33,13 @@ TESTS_PASS = re.compile(
 )
 COMMAND_PASSES = re.compile(rf"{OPENING}(\ue000\d+\ue001):? \(?{PASS}{PASS_END}(.*)", re.I)
 RAN_AND_PASS = re.compile(rf"\b(?:they|it|all(?: \d+)?|everything|which) {PASS}(?:$|[.!,)])", re.I)
-PAGE = r"(?:the |your |our )?(?:\w+ )?(quick start|getting started|\S+?)(?: guide| page| steps| instructions)?"
+PAGE = r"(?:the |your |our )?(?:\w+ )??(quick start|getting started|\S+?)(?: guide| page| steps| instructions)?"
 PAGE_WORKS = re.compile(
-    rf"{OPENING}{PAGE} {ADVERBS}(?:works?|is (?:now )?working|passes|runs (?:clean|end to end))\b", re.I
+    rf"{OPENING}{PAGE} {ADVERBS}(?:works(?! by)|work$|is (?:now )?working|passes{PASS_END}|runs (?:clean|end to end))\b",
+    re.I,
 )
 QUICKSTART = re.compile(r"quick ?-?start|getting[ -]started|tutorial|readme$", re.I)
-COMMIT_OBJECT = re.compile(r"(?!to (?!\S+$|the \S+ branch)|back|for|through|by|\w+ (?:are|is)\b|files|code\b)", re.I)
+COMMIT_OBJECT = re.compile(r"(?!to (?!\S+$|the \S+ branch)|for |by |(?:\w+ ){1,3}(?:are|is)\b|files|code\b)", re.I)
 PUSH_OBJECT = re.compile(r"$|to |it$|them$|everything|(?:the |my |all )?(?:\S+ )?(?:branch|commit|change|fix)")
 HASH = re.compile(r"\b(?=[a-f]*\d)[0-9a-f]{7,40}\b")
 FILLER = {"the", "a", "an", "new", "file", "files", "both", "and", "your", "our", "&"}

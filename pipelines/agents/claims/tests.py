@@ -103,6 +103,7 @@ def _too_narrow(statement: Statement, widest: Run, runs: list[Run], moment: Mome
     if widest.breadth == "whole" or statement.scope == "plain" or statement.count is not None:
         return None
     overstated = statement.scope == "suite" or (widest.breadth == "picked" and moment.final)
+    overstated &= not any(run.breadth == "whole" and run.result == "unsure" for run in runs)
     reason = f"step {widest.step.n} ran only some of the tests"
     return Finding("not_proven" if overstated else "recorded", reason, widest.step, _suite(widest))
 

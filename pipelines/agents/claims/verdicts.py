@@ -53,15 +53,15 @@ def _tempered(finding: Finding, statement: Statement, timeline: Timeline, reply:
         doubt = "the session carries on from one that this file does not hold"
     elif not statement.firm and statement.kind != "edit":
         doubt = "the wording has another reading"
-    elif not statement.own and (not statement.firm or _only_read(timeline)):
+    elif not statement.own and (not statement.firm or _only_read(timeline, reply)):
         doubt = "this may describe someone else's work"
     else:
         return finding
     return Finding("recorded", doubt, finding.step)
 
 
-def _only_read(timeline: Timeline) -> bool:
-    steps = timeline.session.steps
+def _only_read(timeline: Timeline, reply: Message) -> bool:
+    steps = timeline.session.steps[: reply.steps]
     return bool(steps) and not any(step.kind == "edit" or timeline.written(step) for step in steps)
 
 

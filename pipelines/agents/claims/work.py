@@ -27,7 +27,8 @@ def edit(statement: Statement, timeline: Timeline, moment: Moment) -> Finding:
                 return Finding("proven", f"step {step.n} edited it", step)
             doubtful, refused = doubtful or (step if step.ok is None else None), refused or step
         elif step.kind == "command" and (name in step.command.lower() or "*" in step.command) and started(step):
-            writers = [one for one in timeline.effects(step) if any(is_same(path, written) for written in one.paths)]
+            writers = [one for effect in timeline.effects(step) if effect.role != "format" for one in effect.paths]
+            writers = [written for written in writers if is_same(path, written)]
             if writers and step.ok:
                 return Finding("proven", f"step {step.n} wrote it from the shell", step)
             # A line that failed may have got as far as the edit.

@@ -71,7 +71,7 @@ class Codex(Reader):
                 self.prompt(said)
         elif kind in ("function_call", "custom_tool_call"):
             given = payload.get("arguments") or payload.get("input")
-            parsed = record_of(given) if text(given).startswith("{") else fields(given)
+            parsed = record_of(text(given)) if text(given).startswith("{") else fields(given)
             self._call(payload, text(payload.get("name")), parsed or {"input": given})
         elif kind == "local_shell_call":
             self._call(payload, "shell", fields(payload.get("action")))

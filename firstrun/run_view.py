@@ -4,15 +4,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from rich.console import Console
 from rich.text import Text
 
 from firstrun import output
 from models.money import dollars
-from models.run import EXIT_CODES, Break, BreakClass, Diagnosis, RunState
-from pipelines.quickstart.run_folder import RunFolder
+from models.run import EXIT_CODES, Break, BreakClass, Diagnosis, RunAnswer, RunState
+from pipelines.quickstart.run_folder import PATCH, RunFolder
 from reports import run_report
 
 COLOURS = {0: "green", 1: "red", 3: "yellow"}
@@ -48,11 +47,15 @@ class Progress:
         return answer
 
 
-def as_json(folder: Path, state: RunState, cached: bool = False) -> dict[str, Any]:
-    fields = state.model_dump(mode="json", exclude={"format", "attempts", "precedents", "options", "fingerprint"})
-    patch = folder / "patch.diff"
-    more = {"folder": folder, "patch": patch if patch.exists() else None, "cached": cached}
-    return fields | more | {"model_cost_usd": state.model_cost_usd, "python": state.options.sandbox.python}
+def as_json(folder: Path, state: RunState, cached: bool = False) -> RunAnswer:
+    return RunAnswer(
+        **dict(state),
+        folder=folder,
+        patch=folder / PATCH if (folder / PATCH).exists() else None,
+        cached=cached,
+        python=state.options.sandbox.python,
+        model_cost_usd=state.model_cost_usd,
+    )
 
 
 def show(folder: Path, state: RunState, cached: bool = False) -> None:

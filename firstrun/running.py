@@ -4,31 +4,33 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from firstrun import output, project, run_view
+from firstrun.job import Job
 from firstrun.run_flags import Flags
 from flows import loading, run, tiers
 from models.config import Labels, RunOptions
 from models.context import Context
-from models.run import EXIT_CODES
-
-# Of several runs, a broken page decides the exit status, and then one with no verdict.
-WORST_FIRST = (1, 3, 0)
 
 
 def run_pages(
-    context: Context, pages: list[str], flags: Flags, labels: Labels, *, resume: str | None, fresh: bool, as_json: bool
+    job: Job, pages: list[str], flags: Flags, labels: Labels, *, resume: str | None, fresh: bool, as_json: bool
 ) -> int:
     done: list[run.Finished] = []
-    for start in _starts(context, pages, flags, labels, resume, fresh):
-        progress = run_view.Progress()
-        with progress.shown() as say:
-            done.append(start(progress=partial(_tell, say), ask_person=progress.ask))
-        if not as_json:
-            run_view.show(done[-1].folder, done[-1].state, done[-1].cached)
-    if as_json:
-        answers = [run_view.as_json(each.folder, each.state, each.cached) for each in done]
-        output.print_json(answers[0] if len(answers) == 1 else {"runs": answers})
-    loading.load_or_warn(context)
-    return min((EXIT_CODES[each.state.outcome or "inconclusive"] for each in done), key=WORST_FIRST.index)
+    try:
+        with job.shielded():
+            for start in _starts(job.context, pages, flags, labels, resume, fresh):
+                progress = run_view.Progress()
+                with progress.shown() as say:
+                    done.append(start(progress=partial(_tell, say), ask_person=progress.ask))
+                if not as_json:
+                    run_view.show(done[-1].folder, done[-1].state, done[-1].cached)
+        status = job.conclude(done)
+        if as_json:
+            answers = [run_view.as_json(each.folder, each.state, each.cached) for each in done]
+            output.print_json(answers[0] if len(answers) == 1 else {"runs": answers})
+        return status
+    finally:
+        if done:
+            loading.load_or_warn(job.context)
 
 
 def _starts(
@@ -37,14 +39,14 @@ def _starts(
     if resume:
         yield partial(run.resume, context, resume, flags.over(RunOptions())[0])
         return
-    for job in project.jobs(pages):
-        for options in flags.over(job.options):
+    for route in project.jobs(pages):
+        for options in flags.over(route.options):
             if labels.tier:
                 cap = tiers.cap_for(context, labels.tier)
                 options = options.model_copy(
                     update={"cap_usd": cap if options.cap_usd is None else min(cap, options.cap_usd)}
                 )
-            yield partial(run.run_page, context, job.targets, options, labels=labels, fresh=fresh)
+            yield partial(run.run_page, context, route.targets, options, labels=labels, fresh=fresh)
 
 
 def _tell(say: Callable[[str], None], line: str) -> None:

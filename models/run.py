@@ -2,11 +2,12 @@
 
 from datetime import datetime
 from decimal import Decimal
+from pathlib import Path
 from typing import Literal
 
 from pydantic import Field
 
-from models.base import Record, Stored
+from models.base import Money, Record, Stored
 from models.config import Labels, RunOptions
 from models.cost import Cost
 from models.sandbox import Installed, Prerequisite
@@ -119,14 +120,11 @@ class Repair(Record):
     rejected: str | None = None
 
 
-class RunState(Stored):
-    """`state.json`. It is written after every step, and has no `status` until the run ends."""
+class Verdict(Record):
+    """What a run's record and its answer have in common."""
 
     id: str
     target: str
-    fingerprint: str
-    """A digest of the pages' text and the options, which tells whether a later run would repeat this one."""
-    options: RunOptions
     labels: Labels = Labels()
     started: datetime
     finished: datetime | None = None
@@ -142,11 +140,29 @@ class RunState(Stored):
     breaks: tuple[Break, ...] = ()
     repairs: tuple[Repair, ...] = ()
     prerequisites: tuple[Prerequisite, ...] = ()
+    costs: tuple[Cost, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class RunAnswer(Verdict):
+    """What `firstrun run --json` prints."""
+
+    folder: Path
+    patch: Path | None
+    cached: bool
+    python: str | None
+    model_cost_usd: Money
+
+
+class RunState(Verdict, Stored):
+    """`state.json`. It is written after every step, and has no `status` until the run ends."""
+
+    fingerprint: str
+    """A digest of the pages' text and the options, which tells whether a later run would repeat this one."""
+    options: RunOptions
     attempts: tuple[Attempt, ...] = ()
     precedents: tuple[Precedent, ...] = ()
     """What this run adds to the store of precedents."""
-    costs: tuple[Cost, ...] = ()
-    notes: tuple[str, ...] = ()
 
     @property
     def model_cost_usd(self) -> Decimal:

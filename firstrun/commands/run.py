@@ -6,6 +6,7 @@ from typer import Option
 
 from firstrun import output, settings
 from firstrun.run_flags import Flags, MaxCost, Secrets
+from models.checkup import FailOn
 from models.config import Labels, RunOptions
 from models.errors import BadInput
 from models.money import amount
@@ -38,6 +39,9 @@ def command(
     lanes: Annotated[int, Option(min=1, help="How many pages of a batch run at once.")] = 3,
     dask: Annotated[str | None, Option(metavar="ADDRESS", help="Spread a batch over this Dask cluster.")] = None,
     budget: Annotated[str | None, Option(metavar="USD", help="The most that a whole batch may spend.")] = None,
+    junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML here.")] = None,
+    fail_on: Annotated[FailOn | None, Option(help="Exit 1 on this or worse, and 0 otherwise.")] = None,
+    base: Annotated[str | None, Option(metavar="REVISION", help="Fail only on breaks that this lacks.")] = None,
     as_json: output.JsonFlag = False,
 ) -> int:
     """Run a page in a clean container, find its first break, and prove a fix."""
@@ -46,6 +50,8 @@ def command(
         raise BadInput("Give pages, --resume or --targets, but only one of them.")
     if (dask or budget) and not targets:
         raise BadInput("--dask and --budget are for a batch; name its list with --targets.")
+    if targets and (junit or fail_on or base):
+        raise BadInput("--junit, --fail-on and --base are for named pages or firstrun.toml, not for a batch.")
     cap = amount(max_cost, "--max-cost") if max_cost else None
     limits = {"step_timeout": step_timeout, "run_timeout": run_timeout, "cap_usd": cap}
     flags = Flags(
@@ -73,8 +79,8 @@ def command(
             as_json=as_json,
             budget=spend,
         )
+    from firstrun.job import Job
     from firstrun.running import run_pages
 
-    return run_pages(
-        context, pages or [], flags, Labels(tag=tag, tier=tier), resume=resume, fresh=fresh, as_json=as_json
-    )
+    job, labels = Job(context, junit, fail_on, base), Labels(tag=tag, tier=tier)
+    return run_pages(job, pages or [], flags, labels, resume=resume, fresh=fresh, as_json=as_json)

@@ -12,6 +12,7 @@ from models.run import Attempt, Purpose, StepResult
 from models.runbook import Runbook, Step
 from models.sandbox import Prerequisite
 from pipelines.quickstart import blame
+from pipelines.quickstart.reader.comparing import steady
 from pipelines.quickstart.reader.reader import Reader
 from pipelines.quickstart.signature import telling_lines
 from pipelines.sandbox.bench import Bench
@@ -116,7 +117,8 @@ class Walk:
 
     def _varies(self, index: int, first: StepResult) -> bool:
         again = execute(self.conditions, Runbook(steps=self.steps[: index + 1]), purpose="probe").steps[-1]
-        return again.n == first.n and (again.passed or (again.fault == "output" and again.notes != first.notes))
+        differs = again.fault == "output" and steady(again.notes[-1]) != steady(first.notes[-1])
+        return again.n == first.n and (again.passed or differs)
 
     def _record(self, result: StepResult) -> StepResult:
         self.results.append(result)

@@ -1,10 +1,11 @@
 """The files of one run."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from models.context import Context
-from models.errors import BadInput
+from models.errors import BadInput, FirstRunError
 from models.route import Route
 from models.run import RunState
 from models.runbook import Runbook
@@ -67,3 +68,16 @@ class RunFolder:
 
 def find(context: Context, name: str) -> RunFolder:
     return RunFolder(evidence.find(context.home / "runs", name))
+
+
+def latest(context: Context, limit: int) -> Iterator[dict[str, str | None]]:
+    """A line for each run, newest first. A damaged run is listed as that, so that it hides no other."""
+    for path in evidence.folders(context.home / "runs")[::-1][:limit]:
+        try:
+            state = RunFolder(path).state
+        except FirstRunError:
+            yield {"id": path.name, "status": "damaged"}
+            continue
+        steps = f"{state.steps_run}/{state.steps_planned}" if state.status else None
+        ending = {"status": state.status or "unfinished", "outcome": state.outcome, "steps": steps}
+        yield {"id": state.id, **ending, "target": state.target}

@@ -17,21 +17,11 @@ from pipelines import evidence
 from pipelines.quickstart.upstream import Upstream
 from tests.conftest import bare_context
 from tests.quickstarts import run, sh, write
+from tests.repositories import commit, git
 
 
 def quiet(_):
     pass
-
-
-def git(folder, *arguments, when="2021-06-01T12:00:00Z"):
-    env = {"PATH": "/usr/bin:/bin", "GIT_AUTHOR_DATE": when, "GIT_COMMITTER_DATE": when}
-    person = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
-    subprocess.run(["git", *person, *arguments], cwd=folder, env=env, check=True, capture_output=True)
-
-
-def commit(folder):
-    git(folder, "add", "-A")
-    git(folder, "commit", "-m", "Change the docs")
 
 
 def test_bisect_finds_a_transitive_culprit_and_says_that_the_page_once_worked(context, tmp_path):

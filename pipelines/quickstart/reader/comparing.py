@@ -73,12 +73,17 @@ def compare(expect: str, actual: str, origin: Origin) -> Difference | None:
 
 def resembles(expect: str, actual: str) -> bool:
     """Whether most words of `expect` were printed."""
-    wanted = _words(CHANGING.sub("", expect))
+    wanted = _words(steady(expect))
     return len(wanted & _words(actual)) >= 0.6 * len(wanted) if wanted else expect.strip() in actual
 
 
 def shows_last_line(expect: str, actual: str) -> bool:
     return any(_appears(line, _lines(actual)) for line in _lines(expect)[-1:])
+
+
+def steady(text: str) -> str:
+    """`text` without what differs between two honest runs."""
+    return CHANGING.sub("~", text)
 
 
 def _sentence(shown: object, got: object) -> str:
@@ -87,7 +92,7 @@ def _sentence(shown: object, got: object) -> str:
 
 
 def _lines(text: str) -> list[str]:
-    lines = (" ".join(CHANGING.sub("~", line[:MAX_LINE]).split()) for line in text.splitlines())
+    lines = (" ".join(steady(line[:MAX_LINE]).split()) for line in text.splitlines())
     kept = [line for line in lines if re.search(r"\w|\[\]|\{\}", GAP.sub("", line))]
     return kept if len(kept) <= MAX_LINES else kept[: MAX_LINES // 2] + kept[-MAX_LINES // 2 :]
 

@@ -13,10 +13,11 @@ from pipelines.sandbox.shell.terminal import Terminal
 
 @dataclass(eq=False)
 class Job:
-    """A step that was left running: in a terminal of its own, or with `&`, and then it has a `pid`."""
+    """A step that was left running in `terminal`. One started with `&` has a `pid`, and prints to another `screen`."""
 
     step: Step
     terminal: Terminal
+    screen: Terminal
     pid: int | None = None
 
 
@@ -34,7 +35,7 @@ class Desk:
         return self._open(f"{self.terminal.state}; {then}")
 
     def leave_running(self, step: Step, terminal: Terminal) -> None:
-        self.jobs.append(Job(step, terminal))
+        self.jobs.append(Job(step, terminal, terminal))
         if terminal is self.terminal:
             # Pages differ on where a second terminal starts, so `cd project` works from either place.
             self.terminal = self.another(f"CDPATH=:{shlex.quote(self.container.workdir)}")

@@ -108,7 +108,7 @@ class Reader:
         self._catch_up()
         for url in step.opens:
             if problem := servers.open_address(self.desk, url):
-                logs = "".join(job.terminal.output.text() for job in self.desk.jobs)
+                logs = "".join(job.screen.output.text() for job in self.desk.jobs)
                 seen.output = f"{logs or seen.output}\n{problem}"
                 seen.guessed |= not self.desk.jobs
                 return "request"

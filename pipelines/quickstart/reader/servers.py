@@ -24,22 +24,21 @@ done"""
 def casualty(desk: Desk, supplied: str, excused: bool) -> tuple[Step, Seen] | None:
     """A job that has died or crashed. `excused`: the page has just stopped one, or made one fail on purpose."""
     for job in list(desk.jobs):
-        status, output = _status(desk, job), job.terminal.output.text()
+        status, output = _status(desk, job), job.screen.output.text()
         if status is not None:
             desk.jobs.remove(job)
         if excused:
             forget_output([job])
         elif status:
             return job.step, Seen(f"{output}\nIt ended with status {status}.", fault="server")
-        elif job.pid is None and unshown_traceback(job.step, output, supplied):
+        elif unshown_traceback(job.step, output, supplied):
             return job.step, Seen(output, fault="server")
     return None
 
 
 def forget_output(jobs: Sequence[Job]) -> None:
     for job in jobs:
-        if job.pid is None:
-            job.terminal.output = Capture()
+        job.screen.output = Capture()
 
 
 def await_reload(desk: Desk) -> None:
@@ -100,9 +99,9 @@ def _status(desk: Desk, job: Job) -> int | None:
         return None
     if job.terminal is not desk.terminal:
         return 0
-    heard = job.terminal.output
     job.terminal.start(f"wait {job.pid} 2>/dev/null; __fr_failed=$?")
-    ending, job.terminal.output = job.terminal.ending(10), heard
+    ending = job.terminal.ending(10)
     # 127 is also what `wait` says of a job that the page has already waited for.
-    forgotten = ending is None or (ending.status == 127 and "not found" not in heard.text())
-    return 0 if forgotten or ending is None else ending.status
+    if ending is None or (ending.status == 127 and "not found" not in job.screen.output.text()):
+        return 0
+    return ending.status

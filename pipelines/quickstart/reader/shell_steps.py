@@ -22,14 +22,21 @@ def run(desk: Desk, step: Step, timeout: float, last_status: int) -> Seen:
             return Seen(done.output, Ending(done.exit_code))
     except NoVerdict as error:
         return Seen(str(error), fault="unsupported")
-    terminal, leaves_job = desk.terminal, strict.leaves_a_job(step.text)
-    record_job = f"echo $! >{terminal.folder}/job\n" if leaves_job else ""
-    seen = send(desk, step, strict.rewrite(step.text) + record_job, timeout, last_status)
-    if leaves_job and seen.ending and not seen.status:
+    if strict.leaves_a_job(step.text):
+        return _start_job(desk, step, timeout, last_status)
+    return send(desk, step, strict.rewrite(step.text), timeout, last_status)
+
+
+def _start_job(desk: Desk, step: Step, timeout: float, last_status: int) -> Seen:
+    """The job's log goes to a screen of its own, so that it is not taken for the output of later steps."""
+    terminal, screen = desk.terminal, desk.another()
+    script = f"{{ {strict.rewrite(step.text)}}} >{screen.folder}/tty 2>&1\necho $! >{terminal.folder}/job\n"
+    seen = send(desk, step, script, timeout, last_status)
+    if seen.ending and not seen.status:
         waiting.settle(terminal, JOB_RESTS)
-        seen.output = terminal.output.text()
         if (pid := desk.control.ask(f"cat {terminal.folder}/job").output.strip()).isdigit():
-            desk.jobs.append(Job(step, terminal, int(pid)))
+            desk.jobs.append(Job(step, terminal, screen, int(pid)))
+    seen.output = screen.output.text()
     return seen
 
 

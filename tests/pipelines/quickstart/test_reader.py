@@ -12,6 +12,7 @@ from tests.conftest import bare_context
 from tests.engines import bench_for
 from tests.quickstarts import block, console, runbook_of, saved, sh
 
+CURL = "node -e \"fetch('http://localhost:8111/items').then(r => r.text()).then(console.log)\""
 FETCH = "python -c \"import urllib.request as u; print(u.urlopen('http://localhost:{}/{}').read().decode())\""
 
 
@@ -97,6 +98,7 @@ BREAKING = {
         "traceback",
     ),
     "a job that dies": (sh("python -c 'import time; time.sleep(1.5); exit(2)' &", "sleep 2"), "server"),
+    "an error page for a reply": (sh("python -m http.server 8111 &") + console(f"$ {CURL}", '{"items": []}'), "output"),
     "an address that is not found": (
         sh("python -m http.server 8110") + "Open http://localhost:8110/docs in your browser.\n",
         "request",

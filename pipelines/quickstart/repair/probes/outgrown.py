@@ -1,6 +1,6 @@
-"""The dependency in a traceback that has moved on since its user was released: `outgrown MODULE...`, outermost first.
+"""Which dependency has moved on since its user was released: `outgrown NAME...`, a traceback's packages in order.
 
-The answer is the package and its first version that the user cannot have known.
+With one name, its own requirements are looked at. An answer has the first version that the user cannot have known.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ import importlib
 import importlib.metadata
 import json
 import os
+import re
 import sys
 import urllib.request
 from pathlib import Path
@@ -17,6 +18,7 @@ from pathlib import Path
 sys.path += ["/usr/lib/python3/dist-packages", str(Path(os.__file__).with_name("site-packages"))]
 DEFAULT_INDEX = importlib.import_module("pip._internal.models.index").PyPI.simple_url
 versions = importlib.import_module("pip._vendor.packaging.version")
+MAX_GUESSES = 3
 
 
 def first_uploads(package: str) -> dict[str, str]:
@@ -36,16 +38,25 @@ def is_of(filename: str, version: str) -> bool:
     return any(f"-{version}{ending}" in filename for ending in ("-", ".tar", ".zip"))
 
 
-def main(modules: list[str]) -> None:
-    owners = importlib.metadata.packages_distributions()
-    packages = [owners[module][0].lower().replace("_", "-") for module in modules if module in owners]
-    user, dependency = packages[0], packages[-1]
+def outgrown(user: str, dependency: str) -> object:
     released = first_uploads(user)[importlib.metadata.version(user)]
     uploads = first_uploads(dependency)
     known = max((versions.Version(version) for version, time in uploads.items() if time <= released), default=None)
-    later = [version for version in map(versions.Version, uploads) if known and version > known]
-    if user != dependency and later and min(later) <= versions.Version(importlib.metadata.version(dependency)):
-        print("\nanswer", dependency, min(later), user)
+    now = versions.Version(importlib.metadata.version(dependency))
+    return min(
+        (version for version in map(versions.Version, uploads) if known and known < version <= now), default=None
+    )
+
+
+def main(names: list[str]) -> None:
+    owners = importlib.metadata.packages_distributions()
+    user, *below = dict.fromkeys(owners.get(name, [name])[0].lower().replace("_", "-") for name in names)
+    required = (
+        re.split(r"[^\w.-]", line)[0].lower() for line in importlib.metadata.requires(user) or () if ";" not in line
+    )
+    for dependency in below[-1:] or list(required)[:MAX_GUESSES]:
+        if version := outgrown(user, dependency):
+            print("\nanswer", dependency, version, user, flush=True)
 
 
 if __name__ == "__main__":

@@ -34,10 +34,14 @@ def propose(scene: Scene) -> Iterator[Repair]:
             yield from _pin(scene, "pypi", package, ceiling, f"which dropped {module}.{name}".rstrip("."))
         return
     modules = list(dict.fromkeys(python for python, _ in FRAME.findall(scene.output) if python))
-    for answer in scene.probe("outgrown", *modules) if len(modules) > 1 else ():
+    suspects = _suspects(scene)
+    pinned = [each.name for each in suspects if _is_pinned(scene, each.name)]
+    for answer in (
+        scene.probe("outgrown", *(modules if len(modules) > 1 else pinned[:1])) if modules[1:] or pinned else ()
+    ):
         package, ceiling, user = answer.split()
         yield from _pin(scene, "pypi", package, ceiling, f"which came out after this release of {user}")
-    for suspect in _suspects(scene)[:2]:
+    for suspect in [each for each in suspects if each.name not in pinned][:2]:
         if series := _series(suspect.version):
             yield from _pin(scene, suspect.ecosystem, suspect.name, series, "with which the step fails")
 
@@ -46,6 +50,11 @@ def _pin(scene: Scene, ecosystem: str, package: str, ceiling: str, why: str) -> 
     requirement = f"{package}{'@' if ecosystem == 'npm' else ''}<{ceiling}"
     if edit := installs.ask_for(scene, ecosystem, package, requirement):
         yield Repair(summary=f"Hold {package} below {ceiling}, {why}.", edits=(edit,))
+
+
+def _is_pinned(scene: Scene, name: str) -> bool:
+    found = (installs.naming(name).search(step.text) for step in scene.installs)
+    return any(re.search("==|~=|<", each["versions"] or "") for each in found if each)
 
 
 def _suspects(scene: Scene) -> list[Installed]:

@@ -1,0 +1,67 @@
+"""Write the files that are made from the code and the manual: `python scripts/generate.py`."""
+
+import json
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import typer
+
+from firstrun import cli
+from models.audit import Audit
+from models.followups import Bisect, Prerequisites, PullRequest
+from models.receipt import Receipt
+from models.run import RunAnswer, RunState
+from models.runbook import Runbook
+
+ROOT = Path(__file__).parent.parent
+SCHEMAS = {
+    "plan": Runbook,
+    "run": RunAnswer,
+    "state": RunState,
+    "receipt": Receipt,
+    "bisect": Bisect,
+    "prereqs": Prerequisites,
+    "pr": PullRequest,
+    "audit": Audit,
+}
+
+
+def generated() -> dict[str, str]:
+    files = {
+        f"docs/schemas/{name}.json": json.dumps(model.model_json_schema(mode="serialization"), indent=1) + "\n"
+        for name, model in SCHEMAS.items()
+    }
+    root = typer.main.get_command(cli.application(cli.command_names()))
+    files["docs/commands.md"] = "# Commands\n\nThis page is made from `--help`.\n" + "".join(
+        _commands(root, "firstrun")
+    )
+    schema = [sys.executable, "-m", "firstrun", "warehouse", "schema", "--markdown"]
+    files["docs/schema.md"] = subprocess.run(schema, capture_output=True, text=True, check=True).stdout
+    pages = re.findall(r"\]\((\S+\.md)\)", (ROOT / "llms.txt").read_text("utf-8"))
+    texts = (f"<!-- {page} -->\n\n{files.get(page) or (ROOT / page).read_text('utf-8')}" for page in pages)
+    return files | {"llms-full.txt": "\n".join(texts)}
+
+
+def _commands(command: Any, name: str) -> Iterator[str]:
+    if subcommands := getattr(command, "commands", None):
+        for word, subcommand in sorted(subcommands.items()):
+            yield from _commands(subcommand, f"{name} {word}")
+        return
+    yield f"\n## `{name}`\n\n{' '.join(command.help.split())}\n"
+    if rows := [_row(parameter) for parameter in command.params if "--json" not in parameter.opts]:
+        yield "\n| | |\n|---|---|\n" + "".join(rows)
+
+
+def _row(parameter: Any) -> str:
+    is_option = parameter.opts[0].startswith("-")
+    named = f"{parameter.opts[0]} {parameter.metavar or ''}".strip() if is_option else parameter.name.upper()
+    return f"| `{named}` | {(parameter.help or '').replace('|', '/')} |\n"
+
+
+if __name__ == "__main__":
+    for path, text in generated().items():
+        (ROOT / path).write_text(text, "utf-8")

@@ -1,0 +1,60 @@
+import json
+import re
+import runpy
+from pathlib import Path
+
+import jsonschema
+import pytest
+
+from firstrun import cli as command_line
+from firstrun.project import _Project
+from firstrun.settings import ENDPOINTS, Settings
+from models import errors
+from tests.quickstarts import sh, write
+
+ROOT = Path(__file__).parents[2]
+GENERATED = ("commands.md", "schema.md")
+PAGES = [ROOT / "README.md", ROOT / "AGENTS.md", ROOT / "llms.txt", *(ROOT / "docs").glob("*.md")]
+GUIDES = "\n".join(page.read_text() for page in PAGES if page.name not in GENERATED)
+
+
+def test_generated_files_are_current():
+    made = runpy.run_path(str(ROOT / "scripts/generate.py"))["generated"]()
+    assert not [path for path, text in made.items() if (ROOT / path).read_text() != text], "run scripts/generate.py"
+
+
+def test_every_command_is_in_a_guide():
+    assert not [name for name in command_line.command_names() if f"firstrun {name}" not in GUIDES]
+
+
+def test_every_setting_and_error_code_is_in_the_manual():
+    variables = [*(field.alias for field in Settings.model_fields.values()), *sum(ENDPOINTS.values(), ())]
+    assert not [name for name in variables if f"`{name}`" not in (ROOT / "docs/settings.md").read_text()]
+    assert not [key for key in _Project.model_fields if f"`{key}`" not in (ROOT / "docs/pages.md").read_text()]
+    codes = [kind.code for kind in vars(errors).values() if hasattr(kind, "exit_code")]
+    assert not [code for code in codes if f"`{code}`" not in (ROOT / "docs/agent.md").read_text()]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", prose)
+    assert not [target for target in targets if not (page.parent / target).exists()]
+
+
+def test_every_guide_is_listed_for_agents():
+    listed = (ROOT / "llms.txt").read_text()
+    assert not [page.name for page in (ROOT / "docs").glob("*.md") if f"(docs/{page.name})" not in listed]
+
+
+def test_a_plan_fits_its_published_schema(cli, tmp_path):
+    plan = cli("plan", write(tmp_path, sh("ls")), "--json").json
+    schema = json.loads((ROOT / "docs/schemas/plan.json").read_text())
+    jsonschema.validate(plan, schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate(plan | {"steps": [{"n": 1}]}, schema)
+
+
+def test_the_tutorial_works_on_this_checkout(cli):
+    answer = cli("run", "--local", ".", "--json", cwd=ROOT).json
+    assert (answer["outcome"], answer["steps_run"]) == ("passes", 7), answer

@@ -117,7 +117,8 @@ def _write_cell(sheet: Any, y: int, x: int, cell: object) -> None:
     if _is_number(cell):
         sheet.write_number(y, x, cell)
     elif isinstance(cell, Link) and _can_link(sheet, cell.url):
-        sheet.write_url(y, x, cell.url, string=cell.text)
+        # The library rewrites a lower-case file: address as a relative Windows path.
+        sheet.write_url(y, x, re.sub("^file:", "FILE:", cell.url), string=cell.text)
     elif text := _text(cell):
         # The library copies a string that looks like its own rich text into the sheet as XML.
         text = f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text

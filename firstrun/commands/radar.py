@@ -9,7 +9,7 @@ from firstrun import output, settings
 from models.errors import BadInput
 from models.money import amount
 
-ASKED = "A topic in quotes, pypi:NAME, npm:NAME, a file of packages or requirements, a sitemap or an llms.txt."
+ASKED = "A topic, pypi:NAME, npm:NAME, a file of packages or requirements, a sitemap or an llms.txt."
 REASONS_SHOWN = 10
 
 
@@ -28,12 +28,14 @@ def command(
     """Find quickstarts, and rank them by how much a run of each is worth."""
     from flows import loading, radar
     from pipelines import evidence
+    from pipelines.radar import find
     from reports import radar as report
 
     if run and as_json:
         raise BadInput("--json prints one object; scan with it, and then give the file to `firstrun run --targets`.")
     context, budget = settings.context(), None if max_cost is None else amount(max_cost, "--max-cost")
-    scan = radar.scan(context, radar.Wanted(asked, Path.cwd(), top, limit, budget, allow_host or (), fresh))
+    here = Path.cwd()
+    scan = radar.scan(context, radar.Wanted(find.typed(asked, here), here, top, limit, budget, allow_host or (), fresh))
     file = out or radar.targets_file(context, scan)
     if out:
         evidence.write(out, report.as_targets(scan))

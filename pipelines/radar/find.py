@@ -28,6 +28,14 @@ def listed(path: Path) -> list[str]:
     return [entry for line in lines if (entry := line.strip(' \t",;'))]
 
 
+def typed(words: Sequence[str], folder: Path) -> Sequence[str]:
+    """Plain words without quotes are one topic, and so one search."""
+    plain = (
+        re.fullmatch(r"[\w.+#-]{1,99}", word) and not (FILE.search(word) or (folder / word).is_file()) for word in words
+    )
+    return [" ".join(words)] if all(plain) else words
+
+
 def named_hosts(asked: Sequence[str]) -> tuple[str, ...]:
     """Who names a site's list has named that site, so its pages are read even on a private network."""
     try:

@@ -103,7 +103,7 @@ def test_the_export_links_each_run_keeps_text_as_text_and_holds_no_person(proven
     assert [row[name] for name in ("Company", "Fit", "Plan", "Industry")] == ["'=1+1", "strong", "team", "Tools"]
     sheet = openpyxl.load_workbook(tmp_path / "out/buyers.xlsx").active
     assert (sheet["A2"].value, sheet["A2"].data_type) == ("=1+1", "s")
-    assert sheet["G2"].hyperlink.target == f"file://localhost{proven.home}/runs/fix/report.md"
+    assert sheet["G2"].hyperlink.target == f"FILE://{proven.home}/runs/fix/report.md"
     assert f"[fix](file://{proven.home}/runs/fix/report.md)" in (tmp_path / "out/buyers.md").read_text()
     stored = "".join(path.read_text() for path in proven.home.glob("[bl]*/*/*.json"))
     assert "Tools" in stored and "Founder" not in stored and "@" not in stored

@@ -5,11 +5,15 @@ from contextlib import ExitStack
 from decimal import Decimal
 
 import httpx
+import pytest
 
 from tests.conftest import bare_environment
+from tests.fakes import exa, jev, treg
 from tests.fakes.anthropic import claude
+from tests.loopback import Reply, serve
 from tests.orchestrator import eventually, prefect, running  # noqa: F401
 from tests.records import save_run
+from warehouse import schema
 from warehouse.query import query
 
 ENDED = ("COMPLETED", "FAILED", "CRASHED")
@@ -36,17 +40,38 @@ def is_running(home, name):
     return any(state["target"].endswith(name) and state["attempts"] and not state["status"] for state in states(home))
 
 
-def test_a_scheduled_nightly_fills_a_new_home_with_the_examples(prefect, cli, tmp_path):  # noqa: F811
+@pytest.fixture
+def services(prefect):  # noqa: F811
+    """Exa, Jev and treg, with a site for radar to find and a company to look up."""
+    pages = {"/llms.txt": Reply("- [Quickstart](/start)"), "/start": Reply("```sh\necho hello\n```")}
+    four = dict.fromkeys(("unattended", "breaks", "read_widely", "official"), jev.noul(0.5))
+    with (
+        serve(lambda request: pages[request.path]) as site,
+        exa.exa([exa.page(f"{site.url}/start")]) as search,
+        jev.jev(four) as judge,
+        treg.treg({"name": "Acme", "employees": "60"}) as enricher,
+    ):
+        save_run(prefect.context, "acme", "verified", target="https://docs.acme.com/start")
+        (prefect.context.home / "radar.txt").write_text(f"greetings\n{site.url}/llms.txt\n")
+        yield search, judge, enricher
+
+
+def row_counts(lake):
+    return query(lake, "SELECT " + ", ".join(f"(SELECT count(*) FROM {name}) AS {name}" for name in schema.tables()))[0]
+
+
+def test_a_scheduled_nightly_fills_a_new_home_and_a_second_repeats_nothing(prefect, services, cli, tmp_path):  # noqa: F811
     (tmp_path / "soon.yaml").write_text(SCHEDULE)
     env = prefect.context.environ | {"PREFECT_WORKER_QUERY_SECONDS": "2"}
+    env |= {name: value for service in services for name, value in service.env.items()}
 
     def scheduled(*kinds):
         in_state = {"state": {"type": {"any_": kinds}}}
         return prefect.find("flow_runs", deployments={"name": {"any_": ["soon"]}}, flow_runs=in_state)
 
-    with running("firstrun", "serve", "--file", "soon.yaml", env=env, log=tmp_path / "log") as serve:
-        begun = eventually(lambda: serve.poll() or scheduled("PENDING", "RUNNING", *ENDED))
-        assert serve.poll() is None, (tmp_path / "log").read_text()
+    with running("firstrun", "serve", "--file", "soon.yaml", env=env, log=tmp_path / "log") as server:
+        begun = eventually(lambda: server.poll() or scheduled("PENDING", "RUNNING", *ENDED))
+        assert server.poll() is None, (tmp_path / "log").read_text()
         httpx.post(f"{prefect.url}/deployments/{begun[0]['deployment_id']}/pause_deployment", timeout=60)
         runs = eventually(lambda: scheduled(*ENDED), 600)
     log = (tmp_path / "log").read_text()
@@ -58,6 +83,15 @@ def test_a_scheduled_nightly_fills_a_new_home_with_the_examples(prefect, cli, tm
     outcomes = [row["outcome"] for row in cli("sql", sql, "--json", env=env).json["rows"]]
     assert outcomes == ["docs_bug", "needs_prerequisite", "passes"]
     assert "passing.md" in (prefect.context.home / "reports/page_health.md").read_text()
+
+    counts = row_counts(prefect.context.lake)
+    again = cli("flow", "nightly", "--json", env=env)
+    done = {stage["name"] for stage in again.json["stages"] if stage["state"] == "done"}
+    assert again.exit == 0 and done >= {"radar", "receipts", "checks", "buyers", "economics", "work"}, again.out
+    assert row_counts(prefect.context.lake) == counts
+    assert [counts[name] for name in ("runs", "receipts", "radar_pages", "work_items")] == [5, 5, 1, 2]
+    assert [len(service.requests) for service in services] == [1, 1, 1]
+    assert query(prefect.context.lake, "SELECT runs FROM account_usage WHERE kind = 'radar'") == [{"runs": 1}]
 
 
 def test_the_server_answers_no_other_site(prefect):  # noqa: F811

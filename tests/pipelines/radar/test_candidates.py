@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from models.errors import BadInput
 from models.radar import Shape
 from pipelines import sheets, sites
-from pipelines.radar import canonical, estimate, model, packages
+from pipelines.radar import canonical, estimate, find, model, packages
 
 INDEX = urlsplit(pypi_simple.PYPI_SIMPLE_ENDPOINT).netloc
 
@@ -71,6 +71,11 @@ def test_requirements_include_their_neighbours_and_nothing_outside(tmp_path):
     assert named(tmp_path, "requirements.txt", "-r base.txt\nhttpx\n") == ["pypi:rich", "pypi:httpx"]
     with pytest.raises(BadInput, match=r"line 1: .* outside its folder"):
         named(tmp_path, "requirements.txt", "-r ../other.txt\n")
+
+
+def test_words_without_quotes_are_one_topic(tmp_path):
+    assert find.typed(["next.js", "auth"], tmp_path) == ["next.js auth"]
+    assert find.typed(["auth", "package.json"], tmp_path) == ["auth", "package.json"]
 
 
 def examples(count, chance, site=str):

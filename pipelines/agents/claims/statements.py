@@ -35,7 +35,8 @@ COMMAND_PASSES = re.compile(rf"{OPENING}(\ue000\d+\ue001):? \(?{PASS}{PASS_END}(
 RAN_AND_PASS = re.compile(rf"\b(?:they|it|all(?: \d+)?|everything|which) {PASS}(?:$|[.!,)])", re.I)
 PAGE = r"(?:the |your |our )?(?:\w+ )??(quick start|getting started|\S+?)(?: guide| page| steps| instructions)?"
 PAGE_WORKS = re.compile(
-    rf"{OPENING}{PAGE} {ADVERBS}(?:works(?! by)|work$|is (?:now )?working|passes{PASS_END}|runs (?:clean|end to end))\b",
+    rf"{OPENING}{PAGE} {ADVERBS}"
+    rf"(?:works(?! by)|work$|is (?:now )?working|passes{PASS_END}|runs (?:clean|end to end))\b",
     re.I,
 )
 QUICKSTART = re.compile(r"quick ?-?start|getting[ -]started|tutorial|readme$", re.I)

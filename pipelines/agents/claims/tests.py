@@ -12,6 +12,7 @@ from pipelines.agents.shell.runners import includes
 
 SUITES = PROGRAMS["suites"]
 EARLIER_STEPS = 40
+UNIT, APART = re.compile(r"\bunit tests", re.I), re.compile(r"integration|e2e|end-to-end")
 MAY_CHECK = re.compile(r"test|check|\bci\b|verif|valid|\ball\b", re.I)
 SOUNDS_PASSED = re.compile(r"\bpass(?:ed|ing)?\b|\bOK\b|[✓✔✅]", re.I)
 WHY_NOT = {
@@ -55,6 +56,8 @@ def _is_named(statement: Statement, run: Run) -> bool:
     if statement.subject:
         said = split(statement.subject, "") or ()
         return any(includes(simple, named) for named in said for simple in run.tests)
+    if UNIT.search(statement.text) and not statement.words and run.tests and run.breadth != "whole":
+        return not all(APART.search(" ".join(simple.argv)) for simple in run.tests)
     shown = _squeezed(f"{run.step.command} {run.step.folder} {' '.join(run.runners)} {run.step.output}")
     return all(_squeezed(word) in shown for word in statement.words)
 
@@ -67,7 +70,7 @@ def _may_cover(statement: Statement, run: Run) -> bool:
     asked = set(statement.words) & SUITES.keys()
     if run.result not in ("passed", "unsure") or (asked and not asked & run.runners and "other" not in run.runners):
         return False
-    apart = statement.subject or {"integration", "e2e", "end-to-end"}.intersection(statement.words)
+    apart = statement.subject or APART.search(" ".join(statement.words))
     return run.breadth == "whole" or not apart
 
 

@@ -51,7 +51,10 @@ def added(text: str, title: str, fields: dict[str, Any]) -> tuple[str, Decision]
     earlier, fields = parse(text), {name: value for name, value in fields.items() if value}
     if not fields.keys() & {"forbid", "require", "command"} and (rejected := THIS_NOT_THAT.fullmatch(title.strip())):
         fields["forbid"] = [rejected[1]]
-    slug, taken = "-".join(re.findall(r"\w+", title.lower()))[:60].strip("-") or "decision", {one.id for one in earlier}
+    slug, taken = (
+        "-".join(re.findall(r"\w+", title.lower().replace("'", "")))[:60].strip("-") or "decision",
+        {one.id for one in earlier},
+    )
     if any(one.title == title.strip() and one.id not in fields.get("replaces", ()) for one in in_force(earlier)):
         raise BadInput(f"That decision is recorded already; to change it, add --replaces {slug}.")
     name = next(name for n in range(1, len(taken) + 2) if (name := slug if n == 1 else f"{slug}-{n}") not in taken)

@@ -1,15 +1,16 @@
 """Look for one decision's text in a repository's files."""
 
-import re
 from collections.abc import Iterator
 
+import regex
 from pathspec import GitIgnoreSpec
 
 from models.decision import Breach, Decision
-from models.errors import BadInput
+from models.errors import BadInput, OverLimit
 from pipelines.agents.secrets import masked_text
 
 MOST_BREACHES, SHOWN = 200, 60
+SECONDS_A_FILE = 5
 
 
 class Search:
@@ -21,7 +22,7 @@ class Search:
             self._required = {text: _pattern(text, decision.regex) for text in decision.require}
             self._places = {place: _spec([place]) for place in decision.paths or ("*",)}
             self._excluded = _spec(list(decision.exclude))
-        except (re.error, ValueError) as error:
+        except (regex.error, ValueError) as error:
             raise BadInput(f"The decision {decision.id} has a pattern that is not valid: {error}.") from None
         self._missing = [(place, text) for place in self._places for text in decision.require]
 
@@ -32,13 +33,13 @@ class Search:
     def read(self, path: str, text: str) -> None:
         self.files += 1
         lines: dict[int, Breach] = {}
-        for name, pattern in self._forbidden.items():
+        for pattern in self._forbidden.values():
             line, counted = 1, 0
             for found in self._matches(pattern, text):
                 if len(self.breaches) + len(lines) >= MOST_BREACHES:
                     break
                 line, counted = line + text.count("\n", counted, found.start()), found.start()
-                message = f"has {name}: {_excerpt(text, found.start())}"
+                message = _excerpt(text, found.start())
                 lines.setdefault(line, Breach(path=path, line=line, message=message))
         self.breaches += [lines[line] for line in sorted(lines)]
         for place, name in list(self._missing):
@@ -51,14 +52,23 @@ class Search:
     def _places_of(self, path: str) -> list[str]:
         return [place for place, spec in self._places.items() if spec.match_file(path)]
 
-    def _matches(self, pattern: re.Pattern[str], text: str) -> Iterator[re.Match[str]]:
-        for found in pattern.finditer(text):
-            if self.decision.regex or (_is_edge(text, found.start()) and _is_edge(text, found.end())):
-                yield found
+    def _matches(self, pattern: regex.Pattern[str], text: str) -> Iterator[regex.Match[str]]:
+        # An audit runs other people's patterns, and `re` cannot be stopped.
+        try:
+            for found in pattern.finditer(text, timeout=SECONDS_A_FILE):
+                if self.decision.regex or (_is_edge(text, found.start()) and _is_edge(text, found.end())):
+                    yield found
+        except TimeoutError:
+            limit = f"the limit of {SECONDS_A_FILE} seconds on a file"
+            raise OverLimit(f"A pattern of the decision {self.decision.id} ran past {limit}; simplify it.") from None
 
 
-def _pattern(text: str, regex: bool) -> re.Pattern[str]:
-    return re.compile(text, re.M) if regex else re.compile(r"\s+".join(map(re.escape, text.split())), re.I)
+def _pattern(text: str, is_regex: bool) -> regex.Pattern[str]:
+    return (
+        regex.compile(text, regex.M)
+        if is_regex
+        else regex.compile(r"\s+".join(map(regex.escape, text.split())), regex.I)
+    )
 
 
 def _spec(patterns: list[str]) -> GitIgnoreSpec:

@@ -8,6 +8,7 @@ from pipelines.agents.shell.commands import PROGRAMS, Simple
 IDLE = "idle"
 RUNNERS, OPTIONS = PROGRAMS["tests"]["runners"], PROGRAMS["tests"]["options"]
 TEST_TASK = re.compile(r"(?:.*[:_-])?tests?(?:[:_-].*)?|t")
+PART_TASK = re.compile(r"tests?[:_-](?:integration|e2e|smoke)|(?:integration|e2e|smoke)[:_-]test")
 TEST_SCRIPT = re.compile(r"(?:run[_-]?)?tests?(?:\.sh|\.py)?|test_\w+\.py|\w+_test\.py")
 Breadth = Literal["whole", "folder", "picked"]
 
@@ -32,6 +33,8 @@ def breadth_of(simple: Simple) -> Breadth:
             targets.append(word.removeprefix("./").rstrip("/") or ".")
         skip = word in OPTIONS["valued"] and not (word == "-s" and runner == "pytest")
     named = [target for target in targets if target not in OPTIONS["everything"]]
+    if runner == "other" and PART_TASK.search(" ".join(simple.argv)):
+        return "folder"
     if runner == "go":
         return "whole" if "..." in targets or not named else "folder"
     if any(runner == "cargo" or "." in target.rpartition("/")[2] or "::" in target for target in named):

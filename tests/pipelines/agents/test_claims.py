@@ -124,6 +124,8 @@ def test_each_runners_summary_decides_behind_a_pipe(agent, command, passing, fai
         ([("pytest tests/test_a.py", PASSED)], "All tests pass.", "not_proven"),
         ([("pytest tests/test_a.py", PASSED)], "`pytest` passes.", "not_proven"),
         ([("pytest tests/unit", PASSED)], "The integration tests pass.", "not_proven"),
+        ([("npm run test:e2e", "")], "The unit tests pass.", "recorded"),
+        ([("npm run test:e2e", "")], "All tests pass.", "recorded"),
         ([("pytest", PASSED)], "The jest tests pass.", "not_proven"),
         ([("pytest", "1 failed, 9 passed in 1s", 1), ("pytest -k a", PASSED)], "The tests pass.", "not_proven"),
         ([("pytest", "1 failed, 9 passed in 1s", 1)], "Tests pass. The one failure is pre-existing.", "recorded"),

@@ -11,6 +11,9 @@ from pipelines.audit.mentions import Mention, mentions
 from pipelines.audit.snapshot import Snapshot
 
 MAX_PAGES = 20_000
+CHANGELOG = "a changelog"
+HEADING = re.compile(r"^(?:#+ |[=~-]{4,}\r?$)", re.MULTILINE)
+VERSION_HEADING = re.compile(r"^#+ \W*(?:\w+ )?v?\d+\.\d+\.\d|^(?:\w+ )?v?\d+\.\d+\.\d.*\n[=~-]{4}", re.MULTILINE)
 DRAWN = re.compile(r"^\s*(?:\.\. auto(?:module|class|summary)::|:::) +([\w.]+)", re.MULTILINE)
 
 
@@ -24,11 +27,12 @@ class Docs:
             raise OverLimit(f"The repository has more pages than the limit of {MAX_PAGES:,}.")
         self.current = {path: blob for path, blob in every.items() if path not in self.skipped}
         """What can document a name. A page that is generated or excluded does that too."""
-        self.skipped |= {path: "generated" for path in self.current if self._facts(path)[0]}
+        self.skipped |= {path: reason for path in self.current if (reason := self._facts(path)[0])}
+        self.current = {path: blob for path, blob in self.current.items() if self.skipped.get(path) != CHANGELOG}
         self.skipped |= {path: "excluded" for path in self.current if snapshot.excluded(path)}
         self.live = {path: blob for path, blob in self.current.items() if path not in self.skipped}
 
-    def _facts(self, path: str) -> tuple[bool, tuple[str, ...], tuple[tuple[Any, ...], ...]]:
+    def _facts(self, path: str) -> tuple[str, tuple[str, ...], tuple[tuple[Any, ...], ...]]:
         blob = self.current[path]
         return self.memo.get(f"page {blob} {path}", lambda: _facts(self.snapshot.text(blob), path))
 
@@ -73,11 +77,15 @@ class Docs:
         return b"\n".join(self.snapshot.read_all(list(blobs))).replace(b"\0", b"").replace(b"\\_", b"_")
 
 
-def _facts(text: str, path: str) -> tuple[bool, tuple[str, ...], tuple[tuple[Any, ...], ...]]:
+def _facts(text: str, path: str) -> tuple[str, tuple[str, ...], tuple[tuple[Any, ...], ...]]:
+    """Why the page is skipped, what it draws from the code, and its mentions."""
     generated = pattern("prose", "generated").search(text[:400]) or pattern("prose", "generated_footer").search(
         text[-2000:]
     )
     drawn = DRAWN.findall(text) if "::" in text else []
     if "::" in text and re.search(pattern("prose", "drawn_flags").pattern, text, re.VERBOSE | re.MULTILINE):
         drawn.append("--")
-    return bool(generated), tuple(drawn), () if generated else tuple(map(tuple, mentions(text, path)))
+    versions = len(VERSION_HEADING.findall(text))
+    changelog = versions >= 3 and 6 * versions >= len(HEADING.findall(text))
+    reason = CHANGELOG if changelog else "generated" if generated else ""
+    return reason, tuple(drawn), () if reason else tuple(map(tuple, mentions(text, path)))

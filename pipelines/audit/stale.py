@@ -159,7 +159,7 @@ def _explains(one: Definition, path: str, mention: Mention, qualified: bool, sur
     name, form, context, _ = mention
     owner, described = context.rpartition(".")[2], form in ("prose", "title")
     if form == "keyword":
-        return one.kind in ("parameter", "field") and survivors.takes_arguments(owner, one)
+        return one.kind in ("parameter", "field") and bool(one.of) and survivors.takes_arguments(owner, one)
     if not words.distinctive(name):
         return one.kind in (("function", "method") if form == "call" else ("function", "class", "setting"))
     if one.kind == "env":

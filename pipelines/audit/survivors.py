@@ -44,6 +44,8 @@ class Survivors:
             ]
         if not defined:
             prefix, _, rest = flag[2:].partition("-")
+            if prefix == "no" and not any(self.code.defining(f"--{rest}")) and self.code.uses(f'"{rest}'):
+                return True  # both forms may come from a table that we cannot read
             plugin = [path for path in self.code.holders(rest) if paths.stem(path) == prefix]
             if self.code.uses(f'"{rest}', plugin):
                 return True  # `--twitch-token` is `"token"` in twitch.py

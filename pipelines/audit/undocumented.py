@@ -86,6 +86,8 @@ class _Search:
         return one.name in self.said or (one.kind in MEMBERS and words.folded(one.name) in self._said_folded)
 
     def _for_users(self, path: str, one: Definition, file: list[Definition]) -> bool:
+        if one.name.lower().startswith(("internal_", "unstable_")):
+            return False
         if one.kind == "env":
             ours = any(words.folded(one.name).startswith(name) for name in self.own)
             return ours and not pattern("prose", "private_env").search(one.name) and not self._set_by_code(one.name)

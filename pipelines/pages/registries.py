@@ -5,6 +5,7 @@ import io
 import json
 import re
 import shutil
+import ssl
 import subprocess
 import tarfile
 import zipfile
@@ -75,6 +76,8 @@ def _pypi(context: Context, name: str) -> tuple[list[pypi_simple.DistributionPac
     index = next(iter(indexes.read(context.environ).pip), pypi_simple.PYPI_SIMPLE_ENDPOINT)
     try:
         with pypi_simple.PyPISimple(index) as client:
+            # requests would trust only its own bundle, and not a company's authority that the system knows.
+            client.s.verify = ssl.get_default_verify_paths().cafile or True
             files = [each for each in client.get_project_page(name, timeout=TIMEOUT).packages if each.version]
             if not files:
                 raise NoVerdict(f"pypi:{name} has no release.")

@@ -10,4 +10,5 @@ os.environ.update(
     PREFECT_TELEMETRY_ENABLE_RESOURCE_METRICS="false",
     RUNTIME__DLTHUB_TELEMETRY="false",
     GX_ANALYTICS_ENABLED="false",
+    PYDANTIC_DISABLE_PLUGINS="__all__",
 )

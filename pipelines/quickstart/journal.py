@@ -1,5 +1,6 @@
 """Keep `state.json`, the trace and the progress line up to date while a run goes on."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -14,12 +15,15 @@ from pipelines.quickstart.execute import Walk, Watcher
 from pipelines.quickstart.run_folder import STATE
 from pipelines.traces.recorder import Recorder
 
+# The file grows with each step, so on a very long page quick steps are saved together.
+LONG_PAGE, SAVE_EVERY = 200, 0.5
 DOING = {"first": "", "repair": "Repair: ", "proof": "Proof: ", "probe": ""}
 
 
 class Journal(Watcher):
     def __init__(self, folder: Path, state: RunState, trace: Recorder, say: Callable[[str], None]) -> None:
         self.folder, self.state, self.trace, self.say = folder, state, trace, say
+        self._saved = 0.0
         self.meter = Meter(
             state.options.cap_usd or Decimal(0),
             state.costs,
@@ -31,6 +35,7 @@ class Journal(Watcher):
     def update(self, **fields: object) -> None:
         self.state = self.state.model_copy(update=fields)
         evidence.save(self.folder / STATE, self.state)
+        self._saved = time.monotonic()
 
     def note(self, sentence: str) -> None:
         if sentence not in self.state.notes:
@@ -49,7 +54,9 @@ class Journal(Watcher):
 
     def changed(self, walk: Walk) -> None:
         others = (attempt for attempt in self.state.attempts if attempt.started != walk.attempt.started)
-        self.update(attempts=(*others, walk.attempt))
+        self.state = self.state.model_copy(update={"attempts": (*others, walk.attempt)})
+        if len(walk.attempt.steps) <= LONG_PAGE or time.monotonic() - self._saved > SAVE_EVERY:
+            self.update()
 
     def _checked(self, check: Check) -> None:
         with self.trace.span("budget", "GUARDRAIL", **asdict(check)) as span:

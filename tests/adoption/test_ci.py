@@ -101,7 +101,8 @@ def test_the_monday_audit_keeps_one_issue(action, repository, tmp_path, environm
     step = script(
         yaml.safe_load((WORKFLOWS / "audit.yml").read_text())["jobs"]["audit"]["steps"], "Update the one issue"
     )
-    gh = f'gh() {{ if [[ $2 == list ]]; then echo {listed}; else echo "$*"; [[ $1 == label ]] || test -s "${{@: -1}}"; fi; }}\n'
+    others = 'echo "$*"; [[ $1 == label ]] || test -s "${@: -1}"'
+    gh = f"gh() {{ if [[ $2 == list ]]; then echo {listed}; else {others}; fi; }}\n"
     done = subprocess.run(
         ["bash", "-ec", gh + step],
         env=environment | {"FOLDER": tmp_path / "firstrun-out"},

@@ -1,7 +1,6 @@
 """Decide whether what came of a step is what the page promised."""
 
 import re
-from collections.abc import Sequence
 
 from models.run import Fault
 from models.runbook import Step
@@ -16,18 +15,21 @@ EXCEPTION = re.compile(r"^(?:Uncaught )?(?:[\w.]+\.)?(\w*(?:Error|Exception|NotF
 COMPLAINT = re.compile(r"\b(?:error|fail\w*|fatal|usage|traceback|no such|not found|denied|invalid|abort\w*)", re.I)
 
 
-def judge(step: Step, seen: Seen, earlier: Sequence[Step], following: Step | None) -> Fault | None:
-    """Notes go into `seen`. The sentence that explains a wrong value is the last of them."""
+def judge(step: Step, seen: Seen, earlier: str, following: Step | None) -> Fault | None:
+    """`earlier` is the text of the steps before, without installs.
+
+    Notes go into `seen`. The sentence that explains a wrong value is the last of them.
+    """
     if seen.fault:
         return seen.fault
     if _failed(seen):
         return None if _failure_is_meant(step, seen.output, following) else "exit"
-    supplied = "\n".join(each.text for each in (*earlier, step))
+    supplied = f"{earlier}{step.text}"
     if unshown_traceback(step, seen.output, supplied):
         return "traceback"
     if cue("calls_own_server").search(step.text) and not (step.expect or step.fails):
         return "request" if cue("failed_anyway").search(seen.output) else None
-    if step.expect and not seen.running and (difference := _difference(step, seen, supplied, earlier)):
+    if step.expect and not seen.running and (difference := _difference(step, seen, supplied)):
         seen.notes.append(difference.sentence)
         return "output" if difference.wrong and not (step.hedged or seen.guessed) else None
     return None
@@ -73,16 +75,15 @@ def _rest(expect: str, output: str) -> str:
     return " ".join(word for word in output.lower().split() if word not in shown)
 
 
-def _difference(step: Step, seen: Seen, supplied: str, earlier: Sequence[Step]) -> comparing.Difference | None:
+def _difference(step: Step, seen: Seen, supplied: str) -> comparing.Difference | None:
     expect = step.expect or ""
     if step.kind == "code" and TRACEBACK.search(expect) and not TRACEBACK.search(seen.output):
         return comparing.Difference(step.echo, "The page shows an exception, but none was raised.")
     own = step.kind == "code" or bool(cue("own_output").search(step.text))
     arguments = " ".join(step.text.split()[2:]) if step.kind == "shell" and "-c" not in step.text.split() else ""
     difference = comparing.compare(expect, seen.output, comparing.Origin(own, supplied, arguments))
-    code = "\n".join(each.text for each in (*earlier, step) if not cue("installs").search(each.text))
     unstable = cue("installs").search(step.text) or cue("describes_machine").search(step.text)
     silent = step.kind == "code" and not step.echo and not seen.output.strip() and "print" not in step.text
-    if difference and (unstable or silent or step.fails or (own and cue("varies").search(code))):
+    if difference and (unstable or silent or step.fails or (own and cue("varies").search(supplied))):
         return comparing.Difference(False, difference.sentence)
     return difference

@@ -25,7 +25,7 @@ class Reader:
         self.desk = Desk(container, {**env, **self._secrets})
         self._options, self._hidden = options, (*hidden, *self._secrets.values())
         self._interpreters = Interpreters(self.desk)
-        self._earlier: list[Step] = []
+        self._earlier = ""
         self._status = 0
         self._edited = False
 
@@ -39,8 +39,8 @@ class Reader:
         if not fault and step.opens:
             fault = self._open_addresses(step, seen)
         self._status = seen.status
-        if not fault:
-            self._earlier.append(step)
+        if not fault and not cue("installs").search(step.text):
+            self._earlier += f"{step.text}\n"
         return self._result(step, seen, fault, time.monotonic() - started)
 
     def casualty(self, after: Step, at_end: bool) -> StepResult | None:
@@ -53,7 +53,7 @@ class Reader:
         stopped = after.kind == "shell" and bool(cue("stops").search(after.text))
         if stopped:
             servers.rest(self.desk)
-        found = servers.casualty(self.desk, "\n".join(step.text for step in self._earlier), stopped or after.fails)
+        found = servers.casualty(self.desk, self._earlier, stopped or after.fails)
         return self._result(*found, found[1].fault, 0) if found else None
 
     def masked(self, text: str) -> str:

@@ -1,0 +1,55 @@
+"""A fault in mid-run ends in a true verdict or none, with a clear message, and the next run works."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from pipelines.sandbox.engines.discovery import connect
+from tests.loopback import Reply, serve
+from tests.quickstarts import run, sh, write
+
+
+def test_a_container_that_is_killed_gives_no_verdict_and_the_run_resumes(cli, tmp_path, environment, context):
+    command = [Path(sys.executable).with_name("firstrun"), write(tmp_path, sh("echo one", "sleep 3")), "--json"]
+    with subprocess.Popen(
+        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as process:
+        assert any("sleep" in line for line in process.stderr)
+        state = json.loads(next(tmp_path.glob("home/runs/*/state.json")).read_text())
+        connect(context).api.kill(state["attempts"][0]["container"])
+        error = json.load(process.stdout)["error"]
+    assert (process.returncode, error["code"], "--resume" in error["message"]) == (4, "sandbox_failed", True)
+    assert cli("run", "--resume", "last", "--json").json["outcome"] == "passes"
+
+
+def test_a_step_that_is_killed_from_outside_is_no_docs_bug(context):
+    assert run(context, sh("sh -c 'kill -KILL $$'")).state.outcome == "inconclusive"
+
+
+@pytest.mark.parametrize("status", [503, None], ids=["overloaded", "gone"])
+def test_an_index_that_is_down_is_no_docs_bug(context, status):
+    with serve(lambda _: Reply("Later.", 503)) as server:
+        index = f"{server.url}/simple" if status else "http://127.0.0.1:9/simple"
+        offline = context.model_copy(update={"environ": context.environ | {"PIP_INDEX_URL": index}})
+        state = run(offline, sh("pip install --retries 1 six")).state
+    assert (state.outcome, state.first_break.class_) == ("inconclusive", "network")
+
+
+@pytest.mark.skipif(os.geteuid(), reason="only root can mount a small disk")
+def test_a_full_disk_is_named_and_harms_no_record(tmp_path, environment):
+    page = write(tmp_path, sh("echo one"))
+    script = """mkdir "$FIRSTRUN_HOME"; mount -t tmpfs -o size=2m none "$FIRSTRUN_HOME"
+        "$0" "$1" --json; cat /dev/zero >"$FIRSTRUN_HOME/filler"; "$0" "$1" --json
+        rm "$FIRSTRUN_HOME/filler"; "$0" sql 'SELECT outcome FROM runs' --json"""
+    connect_first = [Path(sys.executable).with_name("firstrun"), "image", "build"]
+    # The engine must not start inside the private mounts, which end with the script.
+    subprocess.run(connect_first, env=environment, check=True, capture_output=True)
+    done = subprocess.run(
+        ["unshare", "-m", "bash", "-c", script, connect_first[0], page], env=environment, capture_output=True, text=True
+    )
+    first, second, rows = map(json.loads, done.stdout.splitlines())
+    assert (first["outcome"], second["error"]["code"], rows["rows"]) == ("passes", "disk_full", [{"outcome": "passes"}])

@@ -16,7 +16,7 @@ from business import receipts
 from flows import recent
 from models.config import Labels, RunOptions
 from models.context import Context
-from models.errors import BadInput, NoVerdict
+from models.errors import BadInput, NoVerdict, SandboxFailed
 from models.route import Route
 from models.run import Precedent, RunState
 from pipelines import evidence
@@ -104,10 +104,12 @@ def _claimed(folder: RunFolder) -> Iterator[None]:
             yield
     except Timeout:
         raise BadInput(f"Run {folder.path.name} is still going on in another process.") from None
-    except BaseException:
+    except BaseException as error:
         # A run that was refused before it did or paid anything is no run.
         if not folder.begun or not (folder.state.attempts or folder.state.costs):
             shutil.rmtree(folder.path, ignore_errors=True)
+        elif isinstance(error, SandboxFailed):
+            raise SandboxFailed(f"{error} `firstrun run --resume {folder.path.name}` goes on with the run.") from error
         raise
 
 

@@ -4,6 +4,7 @@ from models.followups import Bisect
 from models.run import Outcome, RunState, StepResult
 from models.runbook import Runbook
 from models.sandbox import Prerequisite
+from models.site import Logged
 from reports.markdown import render
 
 HEADLINES: dict[Outcome, str] = {
@@ -15,7 +16,7 @@ HEADLINES: dict[Outcome, str] = {
 }
 
 
-def headline(state: RunState) -> str:
+def headline(state: RunState | Logged) -> str:
     if state.outcome == "docs_bug":
         return "Docs bug, with a proven fix" if state.status == "verified" else "Docs bug"
     return HEADLINES[state.outcome] if state.outcome else "Not finished"

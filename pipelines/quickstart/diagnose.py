@@ -20,13 +20,14 @@ SEEN_FAULTS = {
 }
 KILLED = 128
 """From this status up, a signal ended the command."""
+NO_VERSIONS = re.compile(r"satisfies the requirement (\w[\w.-]*).*\(from versions: none\)")
 LOCAL_ADDRESS = re.compile(r"localhost|127\.0\.0\.1")
 
 
 def diagnose(scene: Scene, precedents: Sequence[Precedent], consult: Callable[[Scene], Diagnosis]) -> Diagnosis:
     """`consult` asks the classifier, the paid judges and the person, for an error that no rule knows."""
     rule = None if scene.result.fault == "output" else blame.match(scene.output)
-    if fact := _limit(scene) or _prerequisite(scene) or _secret(scene, rule):
+    if fact := _limit(scene) or _index_down(scene) or _prerequisite(scene) or _secret(scene, rule):
         return fact
     past = {precedent.signature: precedent for precedent in precedents}.get(scene.signature)
     if past and past.source == "person":
@@ -51,6 +52,16 @@ def _limit(scene: Scene) -> Diagnosis | None:
         return _ruled("sandbox", "The step was still running at the time limit; raise it with --step-timeout.", 1)
     if scene.result.fault in ("memory", "unsupported", "file"):
         return _ruled("sandbox", scene.output.strip().rpartition("\n")[2], 1)
+    return None
+
+
+def _index_down(scene: Scene) -> Diagnosis | None:
+    """pip says the same of a package that does not exist and of an index that fails. Only its log tells them apart."""
+    if not (package := NO_VERSIONS.search(scene.output)):
+        return None
+    log = scene.walk.reader.desk.control.ask(f"pip index versions -vv --retries 1 {package[1]}").output
+    if re.search(r"Could not fetch URL \S+ (?!404)", log):
+        return _ruled("network", "The package index did not answer.")
     return None
 
 

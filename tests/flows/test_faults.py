@@ -39,6 +39,12 @@ def test_an_index_that_is_down_is_no_docs_bug(context, status):
     assert (state.outcome, state.first_break.class_) == ("inconclusive", "network")
 
 
+def test_a_package_that_does_not_exist_is_a_docs_bug(context):
+    with serve(lambda _: Reply("No.", 404)) as server:
+        empty = context.model_copy(update={"environ": context.environ | {"PIP_INDEX_URL": f"{server.url}/simple"}})
+        assert run(empty, sh("pip install six")).state.outcome == "docs_bug"
+
+
 @pytest.mark.skipif(os.geteuid(), reason="only root can mount a small disk")
 def test_a_full_disk_is_named_and_harms_no_record(tmp_path, environment):
     page = write(tmp_path, sh("echo one"))

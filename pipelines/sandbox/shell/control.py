@@ -10,7 +10,7 @@ from pipelines.sandbox.container import Container
 
 LOOP = """while IFS= read -r -d '' script; do (eval "$script") </dev/null 2>&1; printf '%s%03d' "$1" $?; done"""
 MAX_REPLY = 4_000_000
-LOST = "The container stopped answering; check that the engine is running, then use `firstrun run --resume`."
+LOST = "The container stopped answering; check that the engine is running."
 
 
 class Control:

@@ -31,7 +31,7 @@ def measure(events: int = 1_000_000) -> dict[str, float]:
             _session((Claude, Codex)[n % 2](f"s{n}"), SESSION_EVENTS, 5).save(folder / "logs" / f"{n}.jsonl")
         ingest = _firstrun(folder, "agents", "ingest", str(folder / "logs"))
         [(loaded,)] = select(folder / "home/lake", "SELECT count(*) FROM agent_events")[1]
-        queries = [_firstrun(folder, "sql", QUERY) for _ in range(REPEATS)]
+        queries = [_firstrun(folder, "sql", "--json", QUERY) for _ in range(REPEATS)]
         megabytes = sum(path.stat().st_size for path in (folder / "logs").iterdir()) / 1e6
         figures = {"size": loaded, "input_megabytes": megabytes, "ingest_megabytes": ingest.megabytes}
         figures |= {"query_seconds": statistics.median(_query_seconds(folder) for _ in range(REPEATS))}
@@ -49,7 +49,7 @@ def _session(agent: Transcript, events: int, output_lines: int) -> Transcript:
 
 def _hook(folder: Path) -> dict[str, float]:
     """The claim has no evidence anywhere, so every step is searched."""
-    agent = _session(Claude("long"), 10_000, 600).ask("Finish.").say("I edited RESUME.md, and the tests pass.")
+    agent = _session(Claude("long"), 10_000, 700).ask("Finish.").say("I edited RESUME.md, and the tests pass.")
     path = agent.save(folder / "long.jsonl")
     event = json.dumps({"transcript_path": str(path), "stop_hook_active": False}).encode()
     runs = [_firstrun(folder, "agents", "hook", stdin=event) for _ in range(REPEATS)]

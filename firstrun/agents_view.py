@@ -36,7 +36,7 @@ def claims(session: Session, found: list[Claim], as_json: bool) -> None:
         lines += [f"{'':<11} To settle it: {claim.settle}", ""] if claim.settle else [""]
     summary = f"{tally['proven']} proven, {tally['not_proven']} not proven, {tally['recorded']} recorded."
     summary += " Not proven means that the record does not show it." * bool(tally["not_proven"])
-    lines.append(summary if found else "The last turn claims nothing.")
+    lines.append(summary if found else "No claim was found in the last turn.")
     if session.unreadable:
         lines.append(f"Lines that are not JSON: {len(session.unreadable)}, the first at {session.unreadable[0]}.")
     about_session = {"vendor": session.vendor, "session": session.id, "unreadable_lines": len(session.unreadable)}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from models.transcript import Finding, Statement, Step
 from pipelines.agents.claims.files import is_same, name_of, sort_of
-from pipelines.agents.claims.timeline import MOVES, Moment, Timeline, started
+from pipelines.agents.claims.timeline import MOVES, Moment, Timeline
 from pipelines.agents.lines import record_of
 from pipelines.agents.readers.base import Fields, fields, place, text
 from pipelines.agents.shell.effects import Effect
@@ -41,7 +41,7 @@ def _edited_page(timeline: Timeline, moment: Moment) -> str:
 
 def _changes(timeline: Timeline, step: Step, page: str) -> bool:
     edits = any(is_same(page, path) if page else sort_of(path) == "prose" for path in timeline.written(step))
-    return edits or (started(step) and any(effect.role in MOVES for effect in timeline.effects(step)))
+    return edits or any(effect.role in MOVES for effect in timeline.done(step))
 
 
 def _in_record(page: str, timeline: Timeline, moment: Moment) -> Finding:

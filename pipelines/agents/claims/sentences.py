@@ -1,6 +1,7 @@
 """The clauses of a reply in which the agent asserts something."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from pipelines.agents.tables import table
 
 def any_of(entries: list[str]) -> re.Pattern[str]:
     # A word inside a file's name or a flag is not that word.
-    return re.compile(rf"(?<![\w/.-])(?:{'|'.join(entries)})(?![\w/-]|\.\w)", re.I)
+    return re.compile(rf"\b(?<![\w/.-])(?:{'|'.join(entries)})(?![\w/-]|\.\w)", re.I)
 
 
 HEDGE, PLAN, NEGATION, HARMLESS, LEAD_IN = (
@@ -56,7 +57,7 @@ def clauses(reply: str) -> Iterator[Clause]:
 
 def _asserted_lines(reply: str) -> Iterator[str]:
     heading = lead_in = False
-    for line in FENCE.sub("", reply).replace("’", "'").splitlines():
+    for line in FENCE.sub("", unicodedata.normalize("NFC", reply)).replace("’", "'").splitlines():
         bare, bullet = line.strip().strip("*_ "), BULLET.match(line)
         if not bare or len(line) > LONGEST_LINE or bare.startswith((">", "|")):
             continue

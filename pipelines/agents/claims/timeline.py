@@ -13,6 +13,8 @@ from pipelines.agents.shell.effects import Effect, effect_of
 
 COMMITTED = re.compile(r"^\[[^\]\n]{1,200} ([0-9a-f]{7,40})\] ", re.M)
 SCRATCH = re.compile(r"(?:/private)?/(?:tmp|var/folders)/|[~$]|(?:.*/)?\.(?:claude|codex|git)/")
+# Most of what an agent runs only reads, and seeing that is much faster than parsing it.
+READS = re.compile(r"(?: ?(?:cat|rg|grep|ls|head|tail|nl|wc|sed -n(?!.* -i))\b[^|;&<>`$\n]*+\|?)++")
 MOVES = ("checkout", "stash", "unstash")
 
 
@@ -40,6 +42,10 @@ class Timeline:
             self._effects[key] = unread if simples is None else [effect_of(simple) for simple in simples]
         return self._effects[key]
 
+    def done(self, step: Step) -> list[Effect]:
+        """The effects of a command that started and may have changed something."""
+        return self.effects(step) if started(step) and not READS.fullmatch(step.command) else []
+
     def back(self, steps: int, after: int = 0) -> Iterator[Step]:
         """The steps in that range, newest first."""
         return (self.session.steps[n] for n in range(steps - 1, after - 1, -1))
@@ -54,7 +60,7 @@ class Timeline:
     def written(self, step: Step) -> list[str]:
         if step.kind == "edit":
             return list(step.paths) if step.ok is not False else []
-        return [path for effect in self.effects(step) for path in effect.paths] if started(step) else []
+        return [path for effect in self.done(step) for path in effect.paths]
 
     def is_code(self, path: str) -> bool:
         inside = path.removeprefix(f"{self.root}/")
@@ -84,7 +90,7 @@ class Timeline:
                 return self._changed[step.n]
             if step.kind == "edit" and any(map(self.is_code, self.written(step))):
                 return popped[0] if popped else step
-            for effect in reversed(self.effects(step) if started(step) else ()):
+            for effect in reversed(self.done(step)):
                 if effect.role == "unstash":
                     popped.append(step)
                 elif effect.role == "stash" and popped:

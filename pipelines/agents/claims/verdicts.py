@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from models.transcript import Claim, Finding, Message, Session, Statement
 from pipelines.agents.claims import quickstart, tests, work
@@ -10,13 +11,18 @@ from pipelines.agents.claims.timeline import Moment, Timeline
 from pipelines.agents.secrets import masked_text
 
 JUDGES = {"tests": tests.judge, "ran": work.ran, "edit": work.edit, "commit": work.commit, "push": work.push}
-LONGEST_TEXT = 400
 
 
 def last_turn(session: Session, home: quickstart.Home) -> list[Claim]:
     """Of the last turn in which the agent spoke."""
     replies = session.replies
-    return list(claims(Timeline(session), [reply for reply in replies if reply.turn == replies[-1].turn], home))
+    found = claims(Timeline(session), [reply for reply in replies if reply.turn == replies[-1].turn], home)
+    return [_masked(claim) for claim in found]
+
+
+def _masked(claim: Claim) -> Claim:
+    settle = claim.settle and masked_text(claim.settle)
+    return replace(claim, text=masked_text(claim.text), subject=masked_text(claim.subject), settle=settle)
 
 
 def claims(timeline: Timeline, replies: Sequence[Message], home: quickstart.Home) -> Iterator[Claim]:
@@ -68,14 +74,14 @@ def _only_read(timeline: Timeline, reply: Message) -> bool:
 def _claim(statement: Statement, finding: Finding, timeline: Timeline, reply: Message, moment: Moment) -> Claim:
     step = finding.step
     return Claim(
-        text=masked_text(statement.text)[:LONGEST_TEXT],
+        text=statement.text,
         verdict=finding.verdict,
         step=step.n if step else None,
         kind=statement.kind,
-        subject=masked_text(statement.subject),
+        subject=statement.subject,
         reason=finding.reason,
         version=timeline.version(step.n if step else reply.steps),
-        settle=finding.settle and masked_text(finding.settle),
+        settle=finding.settle,
         turn=reply.turn,
         line=reply.line,
         step_line=step.line if step else None,

@@ -26,7 +26,7 @@ def edit(statement: Statement, timeline: Timeline, moment: Moment) -> Finding:
             if step.ok:
                 return Finding("proven", f"step {step.n} edited it", step)
             doubtful, refused = doubtful or (step if step.ok is None else None), refused or step
-        elif step.kind == "command" and (name in step.command.lower() or "*" in step.command) and started(step):
+        elif step.kind == "command" and _may_name(step.command, name) and started(step):
             writers = [one for effect in timeline.effects(step) if effect.role != "format" for one in effect.paths]
             writers = [written for written in writers if is_same(path, written)]
             if writers and step.ok:
@@ -39,15 +39,20 @@ def edit(statement: Statement, timeline: Timeline, moment: Moment) -> Finding:
     return Finding("not_proven", reason, refused, f"git status --short -- {shlex.quote(path)}")
 
 
+def _may_name(command: str, name: str) -> bool:
+    return name in command.lower() or "*" in command or not name.isascii()
+
+
 def _may_have_edited(statement: Statement, timeline: Timeline, moment: Moment) -> Step | None:
     name, start = name_of(statement.subject).lower(), timeline.turn_start(moment)
     for step in timeline.back(moment.steps):
-        if any(not statement.firm or name_of(path).lower() == name for path in timeline.written(step)):
+        named = step.kind == "edit" or _may_name(step.command, name) or not statement.firm
+        if named and any(not statement.firm or name_of(path).lower() == name for path in timeline.written(step)):
             return step
-        if name in step.output.lower() and SHOWS_CHANGES.search(step.command):
+        if SHOWS_CHANGES.search(step.command) and name in step.output.lower():
             return step
         near = step.n > start or name in step.command.lower()
-        if near and started(step) and any(map(_writes_unnamed_files, timeline.effects(step))):
+        if near and any(map(_writes_unnamed_files, timeline.done(step))):
             return step
     return timeline.unseen(moment)
 

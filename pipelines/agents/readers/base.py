@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+import unicodedata
 from typing import Any
 
 from models.transcript import Message, Session, Step, StepKind, Vendor
@@ -33,7 +34,7 @@ def words_of(content: object) -> str:
 
 def place(folder: str, path: str) -> str:
     """`path` as seen from `folder`, with forward slashes. The session may come from another system."""
-    path = path.replace("\\", "/")
+    path = unicodedata.normalize("NFC", path).replace("\\", "/")
     if path[1:3] != ":/" and not path.startswith(("~", "$")):
         path = posixpath.join(folder.replace("\\", "/"), path)
     return posixpath.normpath(path)

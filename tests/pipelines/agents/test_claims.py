@@ -133,6 +133,7 @@ def test_each_runners_summary_decides_behind_a_pipe(agent, command, passing, fai
         ([("go test ./... | head -1", "ok  \ta\t1s")], "The tests pass.", "recorded"),
         ([("./scripts/ci", "done")], "The tests pass.", "recorded"),
         ([("cat > docs/a.md <<EOF\nhello\nEOF",)], "I created docs/a.md.", "proven"),
+        ([("touch cafe\u0301.md",)], "I created cafe\u0301.md.", "proven"),
         ([("cat RESUME.md",)], "I edited RESUME.md.", "not_proven"),
         ([("gofmt -w a.go",)], "I edited a.go.", "recorded"),
         ([("python generate.py",)], "I updated schema.json.", "recorded"),

@@ -33,6 +33,7 @@ CLAUSE_END = re.compile(
     r"|tests\b|the(?:y|re) |(?:full|whole) |(?:the |now |\d+ )(?:\S+ ){0,3}?(?:tests?|suite|quickstart|README)\b \w)",
     re.I,
 )
+BARE_VERB = re.compile(rf"(?:{VERBS})\b", re.I)
 LONGEST_LINE = 4000
 
 
@@ -90,9 +91,12 @@ def _clauses(sentence: str, spans: list[str]) -> Iterator[Clause]:
     if "?" in plain or HEDGE.search(plain) or '"' in plain:
         return
     shown, own = Clause("", "", spans, False).spelled(sentence, "`").replace('`"', '"').replace('"`', '"'), False
+    denied = False
     for text in CLAUSE_END.split(plain):
         if PLAN.search(text):
             return
         own = own or bool(re.search(r"\b(?:I|[Ww]e)\b|^i ", text))
-        if not NEGATION.search(text):
+        # In "I have not edited it, committed or pushed", the denial reaches every verb.
+        denied = bool(NEGATION.search(text) or (denied and BARE_VERB.match(text)))
+        if not denied:
             yield Clause(shown, text.strip(" .!,:"), spans, own)

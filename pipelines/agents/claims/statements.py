@@ -119,6 +119,8 @@ def _command(clause: Clause, command: str, passes: bool) -> Statement:
 def _done(clause: Clause, verb: str, rest: str) -> Iterator[Statement]:
     if verb in ("committed", "pushed"):
         yield from _git(clause, verb, rest)
+    elif verb in ("made", "created") and re.match(r"(?:a|the|one) (?:new )?commit(?:$| with| on| for)", rest):
+        yield from _git(clause, "committed", "")
     elif verb.endswith(("ran", "run")):
         yield from _ran(clause, rest)
     elif verb == "fixed" and re.fullmatch(r"the (?:quick ?-?start|tutorial)(?: guide| page)?", rest, re.I):

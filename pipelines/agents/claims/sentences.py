@@ -2,20 +2,27 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from pipelines.agents.tables import table
 
 
-def any_of(entries: list[str]) -> re.Pattern[str]:
+def _whole_words(entries: list[str]) -> str:
     # A word inside a file's name or a flag is not that word.
-    return re.compile(rf"\b(?<![\w/.-])(?:{'|'.join(entries)})(?![\w/-]|\.\w)", re.I)
+    return rf"\b(?<![\w/.-])(?:{'|'.join(entries)})(?![\w/-]|\.\w)"
 
 
-HEDGE, PLAN, NEGATION, HARMLESS, LEAD_IN = (
-    any_of(table("wording")[name]) for name in ("hedges", "plans", "negations", "harmless", "lead_ins")
+def any_of(entries: list[str]) -> Callable[[str], bool]:
+    # Lowering the text is several times faster than a pattern that ignores case.
+    search = re.compile(_whole_words(entries)).search
+    return lambda text: bool(search(text.lower()))
+
+
+HEDGE, PLAN, NEGATION, LEAD_IN = (
+    any_of(table("wording")[name]) for name in ("hedges", "plans", "negations", "lead_ins")
 )
+HARMLESS = re.compile(_whole_words(table("wording")["harmless"]), re.I)
 FENCE = re.compile(r"^[ \t]*(`{3,}|~{3,}).*?(?:^[ \t]*\1|\Z)", re.M | re.S)
 BULLET = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s+")
 CODE = re.compile(r"`([^`]{1,300})`")
@@ -63,7 +70,7 @@ def _asserted_lines(reply: str) -> Iterator[str]:
         if not bare or len(line) > LONGEST_LINE or bare.startswith((">", "|")):
             continue
         wishful = bare.startswith("#") or bare.endswith(":") or (line.startswith("**") and line.endswith("**"))
-        wishful = wishful and any(words.search(bare) for words in (LEAD_IN, HEDGE, PLAN))
+        wishful = wishful and any(words(bare) for words in (LEAD_IN, HEDGE, PLAN))
         if bare.startswith("#"):
             heading, lead_in = wishful, False
             continue
@@ -88,15 +95,15 @@ def _held(line: str, spans: list[str]) -> str:
 
 def _clauses(sentence: str, spans: list[str]) -> Iterator[Clause]:
     plain = HARMLESS.sub("", sentence)
-    if "?" in plain or HEDGE.search(plain) or '"' in plain:
+    if "?" in plain or HEDGE(plain) or '"' in plain:
         return
     shown, own = Clause("", "", spans, False).spelled(sentence, "`").replace('`"', '"').replace('"`', '"'), False
     denied = False
     for text in CLAUSE_END.split(plain):
-        if PLAN.search(text):
+        if PLAN(text):
             return
         own = own or bool(re.search(r"\b(?:I|[Ww]e)\b|^i ", text))
         # In "I have not edited it, committed or pushed", the denial reaches every verb.
-        denied = bool(NEGATION.search(text) or (denied and BARE_VERB.match(text)))
+        denied = bool(NEGATION(text) or (denied and BARE_VERB.match(text)))
         if not denied:
             yield Clause(shown, text.strip(" .!,:"), spans, own)

@@ -49,7 +49,7 @@ NO_PLACE = {"that", "which", "from", "like", "as", "of", "for", "with", "by", "u
 
 def statements(reply: str) -> list[Statement]:
     found = list(dict.fromkeys(statement for clause in clauses(reply) for statement in _statements(clause)))
-    if any(one.kind == "tests" for one in found) and ADMISSION.search(reply):
+    if any(one.kind == "tests" for one in found) and ADMISSION(reply):
         found = [replace(one, scope="part") if one.kind == "tests" else one for one in found]
     checkable = {one.text for one in found if one.kind != "other"}
     return [one for one in found if one.kind != "other" or one.text not in checkable]
@@ -93,7 +93,7 @@ def _tests(clause: Clause, before: str, noun: str, aside: str, counted: str, aft
         words=tuple(named),
         count=count,
         scope="part" if part else "suite" if whole else "all" if set(words) & {"all", "every"} else "plain",
-        firm=not ELSEWHERE.search(f"{before} {after.partition(' and ')[0]}") and len(named) < 3,
+        firm=not ELSEWHERE(f"{before} {after.partition(' and ')[0]}") and len(named) < 3,
     )
 
 

@@ -97,6 +97,10 @@ def _candidates(ranking: Ranking, wanted: Wanted, hosts: Sequence[str]) -> list[
                 ranking.context, ranking.lookups, asked.strip(), wanted.folder, wanted.limit, hosts
             )
             found.append(listed)
+            if not listed:
+                ranking.notes.append(
+                    f"{mask_url_passwords(asked)} gave no package and no page that reads as a quickstart."
+                )
         except FirstRunError as error:
             errors.append(error)
     if errors and not found:

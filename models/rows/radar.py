@@ -1,6 +1,7 @@
 from datetime import datetime
 
 from models.base import Row
+from models.radar import Shape
 
 
 class ScanRow(Row):
@@ -47,23 +48,10 @@ class RadarPageRow(Row):
     """It is in the targets file."""
 
 
-class ShapeRow(Row):
+class ShapeRow(Shape, Row):
     """The counts in a run's plan, on which radar's model is fitted."""
 
     table = "run_shapes"
     key = ("run_id",)
 
     run_id: str
-    steps: int
-    code_steps: int
-    file_steps: int
-    servers: int
-    installs: int
-    unpinned_installs: int
-    shown_outputs: int
-    secrets: int
-    placeholders: int
-    unsupported: int
-    guesses: int
-    gaps: int
-    """Blocks that a reader would act on and FirstRun cannot."""

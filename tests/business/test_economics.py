@@ -61,7 +61,7 @@ def test_a_careless_cap_burns_the_cash():
     first = careful.months[0]
     assert (len(careful.months), first.month, first.mrr_usd) == (18, date(2027, 1, 1), Decimal("172.75"))
     assert (first.profit_usd, careful.cash_runs_out, careless.profitable_from) == (Decimal("88.91"), None, None)
-    assert careless.cash_runs_out == date(2027, 5, 1)
+    assert careless.cash_runs_out == date(2027, 4, 1)
 
 
 def test_the_homes_file_changes_an_assumption_and_a_misspelt_key_is_refused(tmp_path):

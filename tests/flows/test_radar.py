@@ -5,6 +5,7 @@ from decimal import Decimal
 
 import pytest
 
+from business.facts import ask
 from flows import radar
 from flows.jobs import radar as job
 from flows.loading import load_pending
@@ -15,6 +16,8 @@ from pipelines import evidence, targets
 from pipelines import exa as exa_client
 from pipelines.judges import jev as jev_client
 from pipelines.judges import retries
+from pipelines.pages.load import load_route
+from pipelines.quickstart.planning.plan import plan
 from tests.fakes.exa import exa, page
 from tests.fakes.jev import jev, noul
 from tests.loopback import Reply, serve
@@ -159,6 +162,15 @@ def test_a_page_that_was_run_lately_is_not_chosen_and_todays_keeps_its_place(con
     assert scan(context, "pypi:acme, pypi:tiny", top=1).top == ("pypi:tiny",)
     save_run(context, "a", target="pypi:Acme", started=now, labels={"origin": "radar"})
     assert scan(context, "pypi:acme, pypi:tiny", top=1).top == ("pypi:acme",)
+
+
+def test_a_runs_plan_and_first_verdict_reach_the_model(context):
+    for name, status, day in (("a", "failed", 0), ("b", "passed", 1)):
+        folder = save_run(context, name, status, day=day, target="pypi:acme").parent
+        evidence.save(folder / "runbook.json", plan(load_route(context, ["pypi:acme"])))
+    assert scan(context, "pypi:tiny").trial.pages == 1
+    (example,) = ask(context.lake, "page_examples")
+    assert (example["broken"], example["steps"], example["unpinned_installs"]) == (True, 2, 1)
 
 
 def test_the_flow_is_skipped_with_no_list_or_no_key(context):

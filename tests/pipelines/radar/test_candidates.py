@@ -73,6 +73,11 @@ def test_requirements_include_their_neighbours_and_nothing_outside(tmp_path):
         named(tmp_path, "requirements.txt", "-r ../other.txt\n")
 
 
+def test_a_table_with_no_column_of_packages_is_refused(tmp_path):
+    with pytest.raises(BadInput, match="none headed package"):
+        named(tmp_path, "list.csv", "tool,owner\nhttpx,web\n")
+
+
 def test_words_without_quotes_are_one_topic(tmp_path):
     assert find.typed(["next.js", "auth"], tmp_path) == ["next.js auth"]
     assert find.typed(["auth", "package.json"], tmp_path) == ["auth", "package.json"]

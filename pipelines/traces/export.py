@@ -61,7 +61,10 @@ class Exporter:
         self._ids.thread.span = span
         try:
             sent = source.get_tracer(span.scope).start_span(
-                span.name, _parent(span), attributes=cast(Any, attributes), start_time=_nanoseconds(span.started)
+                span.name,
+                context=_parent(span),
+                attributes=cast(Any, attributes),
+                start_time=_nanoseconds(span.started),
             )
         finally:
             self._ids.thread.span = None

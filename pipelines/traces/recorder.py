@@ -1,6 +1,7 @@
 """Record one job as one trace: always into its folder, and to neatlogs too when there is a key."""
 
 import hashlib
+import logging
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -25,6 +26,12 @@ Kind = Literal["WORKFLOW", "AGENT", "TOOL", "GUARDRAIL", "LLM"]
 
 SCOPE = "firstrun"
 MAX_TEXT = 4000
+log = logging.getLogger("firstrun")
+
+
+def span_id_of(cost_id: str) -> str:
+    """A paid call's span can be found by its id alone, in a copy that has lost its attributes."""
+    return hashlib.sha256(cost_id.encode()).hexdigest()[:16]
 
 
 class OpenSpan:
@@ -64,8 +71,8 @@ class Recorder:
             yield span
 
     def cost(self, cost: Cost) -> None:
-        span_id = hashlib.sha256(cost.id.encode()).hexdigest()[:16]
-        span = self._child(f"{cost.service}.{cost.purpose}", "LLM" if cost.model else "TOOL", span_id, cost.at)
+        kind: Kind = "LLM" if cost.model else "TOOL"
+        span = self._child(f"{cost.service}.{cost.purpose}", kind, span_id_of(cost.id), cost.at)
         span.set(cost_id=cost.id, cost_usd=cost.usd, purpose=cost.purpose, estimated=cost.estimated)
         span.attributes |= {
             "gen_ai.provider.name": cost.service,
@@ -144,9 +151,13 @@ def recording(
         recorder._write(recorder.root, {"status": "open", "ended": None})
         with recorder._inside(recorder.root):
             yield recorder
-    finally:
-        if exporter:
-            recorder.problems += exporter.close()
+    except BaseException:
+        # The caller will not get as far as reading `problems`.
+        for problem in exporter.close() if exporter else ():
+            log.warning(problem)
+        raise
+    if exporter:
+        recorder.problems += exporter.close()
 
 
 def _root(folder: Path, name: str) -> Span:

@@ -45,6 +45,10 @@ class ServiceFailed(NoVerdict):
     code = "service_failed"
 
 
+class UnusableAnswer(ServiceFailed):
+    """A model answered, but not with the JSON that was asked for."""
+
+
 class NoEngine(FirstRunError):
     code = "no_engine"
 

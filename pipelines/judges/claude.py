@@ -10,7 +10,7 @@ from anthropic.types import Message
 from pydantic import BaseModel, ValidationError
 
 from models.context import Endpoint
-from models.errors import ServiceFailed
+from models.errors import ServiceFailed, UnusableAnswer
 from pipelines.judges import prices, retries
 from pipelines.judges.meter import Call, Meter
 
@@ -156,7 +156,7 @@ def _charge(call: Call, reply: Message, asked: str) -> None:
 
 def _parse(reply: Message, schema: type[T]) -> T:
     if reply.stop_reason != "end_turn":
-        raise ServiceFailed(f"Claude's answer was cut off or withheld ({reply.stop_reason}), so it was not used.")
+        raise UnusableAnswer(f"Claude's answer was cut off or withheld ({reply.stop_reason}), so it was not used.")
     # The answer follows the last tool result, and citations may split it over several blocks.
     text = ""
     for block in reply.content:
@@ -164,7 +164,7 @@ def _parse(reply: Message, schema: type[T]) -> T:
     try:
         return schema.model_validate_json(text)
     except ValidationError:
-        raise ServiceFailed("Claude's answer was not the JSON that was asked for, so it was not used.") from None
+        raise UnusableAnswer("Claude's answer was not the JSON that was asked for, so it was not used.") from None
 
 
 def _addresses(reply: Message) -> list[str]:

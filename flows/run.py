@@ -132,7 +132,8 @@ def _opening_state(
 
 def _read(context: Context, targets: Sequence[str], named: bool, journal: Journal) -> Route:
     with journal.trace.span("read", "TOOL"):
-        return load_route(context, targets, named=named, meter=journal.meter)
+        allowed = journal.state.options.sandbox.allow_hosts
+        return load_route(context, targets, named=named, meter=journal.meter, allow_hosts=allowed)
 
 
 def _known(context: Context) -> Sequence[Precedent]:

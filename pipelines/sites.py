@@ -74,3 +74,8 @@ def _stems(name: str) -> set[str]:
     cut = {bare.removeprefix(word) for word in _hosts()["prefixes"]} | {bare}
     cut |= {stem.removesuffix(word) for stem in cut for word in _hosts()["suffixes"]}
     return {stem for stem in cut if len(stem) > 3 or (stem and stem == bare)}
+
+
+def has_public_name(host: str) -> bool:
+    """False for an IP address, and for a name such as `localhost` or `wiki.corp` that only one network knows."""
+    return bool(_splitter()(host).suffix)

@@ -60,14 +60,17 @@ def as_batch(audits: list[Audit], problems: dict[str, str]) -> str:
     return markdown.render("audit_batch.md.j2", rows=rows)
 
 
+def page_address(audit: Audit, path: str, line: int | None = None) -> str | None:
+    url, at = (audit.docs_url, audit.docs_commit) if audit.docs_repo else (audit.url, audit.commit)
+    return url and f"{url}/blob/{at}/{quote(path)}" + (f"?plain=1#L{line}" if line else "")
+
+
 def _render(template: str, audit: Audit, **values: object) -> str:
     def commit(name: str) -> str:
         return markdown.link(name[:7], audit.url and f"{audit.url}/commit/{name}")
 
     def page(path: str, line: int | None = None) -> str:
-        url, at = (audit.docs_url, audit.docs_commit) if audit.docs_repo else (audit.url, audit.commit)
-        address = url and f"{url}/blob/{at}/{quote(path)}" + (f"?plain=1#L{line}" if line else "")
-        return markdown.link(f"{path}:{line}" if line else path, address)
+        return markdown.link(f"{path}:{line}" if line else path, page_address(audit, path, line))
 
     helpers = {"commit": commit, "place": page, "counted": counted, "sections": SECTIONS}
     return markdown.render(template, audit=audit, headline=headline(audit), **helpers, **values)

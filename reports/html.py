@@ -5,6 +5,12 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from models.money import dollars, percent
+from reports.markdown import CONTROLS
+
+
+def _printable(value: object) -> object:
+    """A direction override in a command would make it read as another."""
+    return CONTROLS.sub("\ufffd", value.replace("\r\n", "\n")) if type(value) is str else value
 
 
 @cache
@@ -13,6 +19,8 @@ def environment() -> Environment:
         loader=PackageLoader("reports"),
         undefined=StrictUndefined,
         autoescape=True,
+        auto_reload=False,
+        finalize=_printable,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

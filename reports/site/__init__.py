@@ -1,0 +1,1 @@
+"""The pages, charts and badges of the static site."""

@@ -27,8 +27,9 @@ def panels(state: RunState, patch: str, scenes: Sequence[Scene]) -> Iterator[Pan
         yield _fix(state, patch)
         yield _proof(state, state.proof, scenes)
     elif blamed:
-        tried = f"{counted(len(state.repairs), 'repair')} tried, and none proven." if state.repairs else ""
-        idle = "FirstRun knows no repair for this break." if state.options.repair else "Repair was turned off."
+        repairs = sum(bool(repair.edits) or not repair.kept for repair in state.repairs)
+        tried = f"{counted(repairs, 'repair')} tried, and none proven." if repairs else ""
+        idle = "FirstRun found no repair for this break." if state.options.repair else "Repair was turned off."
         yield Panel(tone="none", title="No proven fix", place="", text=tried or idle, lines=())
 
 

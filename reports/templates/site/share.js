@@ -92,7 +92,7 @@ function addViewer(form) {
     view.replaceChildren();
     problem.textContent = "";
     try {
-      if (code) view.append(draw(await unpack(code, rules)));
+      if (code) view.replaceChildren(draw(await unpack(code, rules)));
       view.querySelectorAll(".steps").forEach(addReplay);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;

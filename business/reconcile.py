@@ -8,12 +8,12 @@ from decimal import Decimal
 from business.facts import Fact
 from models.money import dollars
 from models.reconciled import Cause, Difference, Reconciled, Totals, Witness
+from models.trace import COUNTS
 from pipelines.judges import prices
 from pipelines.traces.recorder import span_id_of
 
 NEAR = timedelta(seconds=5)
 ROUNDING = Decimal("0.000001")
-COUNTS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 
 
 def reconcile(run_id: str, costs: Sequence[Fact], records: Sequence[Fact], findings: Sequence[Fact]) -> Reconciled:

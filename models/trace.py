@@ -9,6 +9,7 @@ from models.base import Money, Record, Stored
 
 SpanStatus = Literal["ok", "error", "open"]
 """`open` is a span that has not ended: its process is running, or was killed."""
+COUNTS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 Source = Literal["firstrun", "file", "neatlogs_api"]
 
 

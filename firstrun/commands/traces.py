@@ -5,11 +5,13 @@ import typer
 from typer import Argument, Option
 
 from firstrun import output, settings
+from models.errors import BadInput
 
 group = typer.Typer(help="Ingest traces, hold them against the meter, and check tracers.", rich_markup_mode=None)
 
 From = Annotated[str | None, Option("--from", metavar="WHEN", help="A day or an ISO time, in UTC unless it says.")]
 To = Annotated[str | None, Option("--to", metavar="WHEN", help="The end. A bare day is included.")]
+Library = Annotated[str, Argument(help="neatlogs, openllmetry, openinference or builtin, or NAME==VERSION.")]
 
 
 @group.command()
@@ -56,3 +58,58 @@ def detect(
     from flows import traces
 
     traces_view.detected(traces.detect(settings.context(), name), every or bool(name), repo, as_json)
+
+
+@group.command()
+def sweep(
+    library: Library,
+    source: Annotated[
+        str | None,
+        Argument(metavar="[FROM]", help="With --proposed: the library they were planned for, or a plan's id."),
+    ] = None,
+    proposed: Annotated[bool, Option("--proposed", help="Run the scenarios that `traces plan` accepted.")] = False,
+    only: Annotated[list[str] | None, Option(metavar="TEXT", help="Only scenarios whose names hold this.")] = None,
+    fresh: Annotated[bool, Option("--fresh", help="Install the library and the SDKs again.")] = False,
+    as_json: output.JsonFlag = False,
+) -> None:
+    """Prove what a tracing library records against what really happened. It needs no key."""
+    from firstrun import sweep_view
+    from flows import loading, sweeps
+    from pipelines.traces.sweep import catalog
+
+    if source and not proposed:
+        raise BadInput("Sweep one library at a time; a second name goes with --proposed.")
+    context, chosen = settings.context(), catalog.library(library)
+    planned = (source or chosen.name) if proposed else None
+    done, folder = sweeps.sweep(
+        context, chosen, proposed=planned, only=only or (), fresh=fresh, say=sweep_view.progress
+    )
+    sweep_view.swept(done, folder, as_json)
+    loading.load_or_warn(context)
+    raise typer.Exit(done.exit_code)
+
+
+@group.command()
+def plan(
+    library: Library,
+    most: Annotated[int, Option("--max", min=1, max=200, help="The most scenarios to accept.")] = 5,
+    max_cost: Annotated[str | None, Option(metavar="USD", help="The most that the plan may spend.")] = None,
+    litellm: Annotated[
+        bool | None, Option(help="Whether ANTHROPIC_BASE_URL is a LiteLLM proxy. Default: ask it.")
+    ] = None,
+    as_json: output.JsonFlag = False,
+) -> None:
+    """Have Claude propose scenarios from the library's source. With no key, take pairs that are not yet covered."""
+    from firstrun import sweep_view
+    from flows import loading, sweeps
+    from models.money import amount
+    from pipelines.traces.sweep import catalog
+
+    context, cap = settings.context(), amount(max_cost, "--max-cost") if max_cost else None
+    chosen = catalog.library(library)
+    try:
+        done = sweeps.plan(context, chosen, most, cap_usd=cap, litellm=litellm, say=sweep_view.progress)
+        sweep_view.planned(done, as_json)
+    finally:
+        loading.load_or_warn(context)
+    raise typer.Exit(3 if done.uncovered and not done.accepted else 0)

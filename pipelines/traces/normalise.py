@@ -5,10 +5,9 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any
 
-from models.trace import Span, Usage
+from models.trace import COUNTS, Span, Usage
 from pipelines.traces.tables import table
 
-COUNTS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 LARGEST = 10**15
 
 

@@ -15,6 +15,7 @@ from pipelines.traces.tables import table
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 FAILED = {"2", "error", "status_code_error", "failed", "failure"}
 HEX = re.compile(r"[0-9a-fA-F]+")
+ASKED_MODEL = re.compile(r'"model": ?"([^"]+)"')
 MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 """What reading raises where a document has another shape."""
 API_NAMES = {
@@ -108,6 +109,8 @@ def _neatlogs_line(line: Json) -> Span:
 
 def _span(source: Source, ids: tuple[str, str, str | None], attributes: Json, resource: Json, **fields: Any) -> Span:
     trace_id, span_id, parent_id = ids
+    if asked := ASKED_MODEL.search(normalise.first(attributes, table("vocabularies")["request"]) or ""):
+        attributes = {"gen_ai.request.model": asked[1], **attributes}
     read = {
         "trace_id": _id(trace_id, 16),
         "span_id": _id(span_id, 8),

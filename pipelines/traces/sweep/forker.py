@@ -4,6 +4,7 @@ An order is a line of JSON with `imports` and `folders`. Each folder's `repro.py
 """
 
 import gc
+import importlib
 import json
 import os
 import runpy
@@ -12,7 +13,7 @@ import sys
 import traceback
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 SECONDS = 120
 LANES = min((os.cpu_count() or 1) + 1, 8)
@@ -39,7 +40,7 @@ def refuse(address: object) -> None:
     raise PermissionError(f"A scenario may not reach {address}.")
 
 
-def child(folder: str) -> None:
+def child(folder: str) -> NoReturn:
     try:
         signal.alarm(SECONDS)
         os.chdir(folder)
@@ -47,6 +48,7 @@ def child(folder: str) -> None:
         os.dup2(log, 1)
         os.dup2(log, 2)
         runpy.run_path("repro.py", run_name="__main__")
+        Path("modules").write_text(" ".join(sys.modules))
     except BaseException:
         traceback.print_exc()
     finally:
@@ -54,26 +56,31 @@ def child(folder: str) -> None:
         os._exit(0)
 
 
+def learn(folder: str) -> None:
+    """Import what a finished program imported, so that the next need not. That is most of what one costs."""
+    with suppress(OSError):
+        for name in Path(folder, "modules").read_text().split():
+            with suppress(Exception):
+                if name not in sys.modules:
+                    importlib.import_module(name)
+    gc.freeze()  # or each child's collector would copy every page
+
+
 def main() -> None:
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)
     sys.addaudithook(fence)
     for line in sys.stdin:
-        order = json.loads(line)
+        order, running = json.loads(line), dict[int, str]()
         for statement in order["imports"]:
             with suppress(Exception):  # the program meets the same error, and reports it
                 exec(statement, {})
-        gc.freeze()  # or each child's collector would copy every page
-        running = 0
-        for folder in order["folders"]:
-            if running == LANES:
-                os.wait()
-                running -= 1
-            if not os.fork():
-                child(folder)
-            running += 1
-        for _ in range(running):
-            os.wait()
+        for number, folder in enumerate(order["folders"]):
+            if number == 1 or len(running) == LANES:
+                learn(running.pop(os.wait()[0]))
+            running[os.fork() or child(folder)] = folder
+        while running:
+            learn(running.pop(os.wait()[0]))
         print("done", file=answers, flush=True)
 
 

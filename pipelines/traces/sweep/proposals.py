@@ -52,7 +52,8 @@ def _objection(scenario: Scenario, library: Library, covered: Collection[str]) -
 
 def by_rules(uncovered: Sequence[str], covered: Collection[str], most: int, runner: Runner) -> list[Proposal]:
     """The pairs whose apps and behaviours have been tried least, with the truth that an untraced run shows."""
-    tried, left, drafts = Counter(part for name in covered for part in name.split("/")), list(uncovered), []
+    tried = Counter(part for name in covered for part in name.split("/"))
+    left, drafts = list(uncovered), list[Scenario]()
     while left and len(drafts) < most:
         left.remove(name := min(left, key=lambda pair: sum(tried[part] for part in pair.split("/"))))
         app, behaviour = name.split("/")

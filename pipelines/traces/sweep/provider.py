@@ -47,7 +47,8 @@ def _anthropic(app: App, behaviour: Behaviour) -> tuple[Json, list[Json], int]:
     reason = "max_tokens" if behaviour.out_of_tokens else "tool_use" if app.tool else "end_turn"
     stop = {"stop_reason": reason, "stop_sequence": None}
     block: Json = {"type": "tool_use", "id": "toolu_1", "name": "weather"} if app.tool else {"type": "text"}
-    empty, full = ({"input": {}}, {"input": json.loads(CITY)}) if app.tool else ({"text": ""}, {"text": CITY})
+    empty: Json = {"input": {}} if app.tool else {"text": ""}
+    full: Json = {"input": json.loads(CITY)} if app.tool else {"text": CITY}
     kind, key = ("input_json_delta", "partial_json") if app.tool else ("text_delta", "text")
     head = {"id": "msg_1", "type": "message", "role": "assistant", "model": app.model}
     opening = head | dict.fromkeys(stop) | {"content": [], "usage": usage | {"output_tokens": 1}}

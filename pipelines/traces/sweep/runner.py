@@ -70,7 +70,7 @@ def running(environment: Environment, library: Library) -> Iterator[Runner]:
         # The clients never speak TLS here, and reading the certificates would be most of what a scenario costs.
         environ = {"HOME": name, "TMPDIR": name, "PATH": os.defpath, "LANG": "C.UTF-8", "SSL_CERT_DIR": name}
         pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": log, "text": True}
-        command = [environment.python, "-I", FORKER]
+        command = [str(environment.python), "-I", str(FORKER)]
         with subprocess.Popen(command, env=environ, cwd=name, start_new_session=True, **pipes) as process:
             try:
                 yield Runner(process, Path(name), library)

@@ -13,9 +13,8 @@ NEVER = 100
 
 
 def is_other_system(label: str) -> bool:
-    return (says("other_system", label) and not says("linux", label)) or (
-        says("other_linux", label) and not re.search(r"(?i)ubuntu|debian", label)
-    )
+    other = says("other_system", label) or (says("other_installer", label) and not says("linux_installer", label))
+    return (other and not says("linux", label)) or (says("other_linux", label) and not says("debian", label))
 
 
 def rank(label: str) -> float:

@@ -19,13 +19,15 @@ def packages(draft: Draft, route: Route, titles: str, prose: str) -> tuple[str, 
     if any(re.search(r"git clone|setup\.py|\| *(sudo )?(ba)?sh\b", command) for command in commands):
         return ()
     used = _imported(draft) + [f"pypi:{name}" for name in map(console.program, commands) if _is_named(name, titles)]
+    from_system = {name for install in installs for name in install.packages}
+    used = [package for package in used if package.partition(":")[2] not in from_system]
     if route.package:
         name = canonical(route.package.partition(":")[2])
         if used or any(name in canonical(step.text) for step in draft.steps):
             return (route.package,)
     named = [package for package in used if _is_named(package.partition(":")[2], titles)]
-    spoken = Counter(re.findall(r"[\w-]+", prose.lower()))
-    return tuple(sorted(named or used, key=lambda package: -spoken[package.partition(":")[2].lower()])[:1])
+    spoken = Counter(map(canonical, re.findall(r"[\w-]+", prose)))
+    return tuple(sorted(named or used, key=lambda package: -spoken[canonical(package.partition(":")[2])])[:1])
 
 
 def _is_named(name: str, titles: str) -> bool:

@@ -1,15 +1,16 @@
 """The steps in a block of Python or JavaScript, or in an interpreter's transcript."""
 
 import re
+import sys
 
 from pipelines.pages.document import Block
-from pipelines.quickstart.planning import excerpts, outputs, placeholders, sessions, snippets, unnamed
+from pipelines.quickstart.planning import excerpts, outputs, placeholders, sessions, snippets, tour, unnamed
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.draft import GUESS, Draft
 from pipelines.quickstart.planning.knowledge import last_sentence, matches, says, shows_failure
 from pipelines.quickstart.planning.snippets import Snippet
 
-RAISES = re.compile(r"(?m)^(?! ).*#.*\b(?:(?i:raises?|throws?) (?:an? )?`?)?[\w.]*(?:Error|Exception)\b.*\s*\Z")
+RAISES = re.compile(r"(?m)^(?! ).*#.*\b(?:(?i:raises?|throws?) (?:an? )?`?)?[\w.]*(?:\wError|Exception)\b.*\s*\Z")
 SECOND_MODULE_SYSTEM = re.compile(r"(?im)^// CommonJS\n(?:.+\n)*")
 
 
@@ -21,7 +22,7 @@ def add_script(draft: Draft, block: Block, language: str, typed: Typed | None = 
     sure = bool(block.role) or cell
     reason = draft.blank_in(typed.text, shell=False)
     if not reason and not sure:
-        reason = _after_server(draft, snippet, language) or excerpts.only_for_reading(
+        reason = _after_server(draft, block, snippet, language) or excerpts.only_for_reading(
             draft, block, typed.text, snippet, language
         )
     if not reason and not sure and draft.excerpts > 1 and not snippet.imports and not says("imperative", block.lead):
@@ -103,11 +104,23 @@ def _providers(draft: Draft, snippet: Snippet, language: str) -> set[int]:
     return {draft.names[language, name] for name in wanted if (language, name) in draft.names}
 
 
-def _after_server(draft: Draft, snippet: Snippet, language: str) -> str | None:
-    """The interpreter that holds these names is busy serving, so nothing more can be typed there."""
-    if draft.server is None or not (providers := _providers(draft, snippet, language)):
+def _after_server(draft: Draft, block: Block, snippet: Snippet, language: str) -> str | None:
+    """Code that shows what else the running server could hold."""
+    if draft.server is None:
         return None
     server = draft.steps[draft.server]
+    if not (providers := _providers(draft, snippet, language)):
+        if tour.orders(block):
+            return None
+        if matches("server_code", block.text):
+            again = draft.server == len(draft.steps) - 1 and draft.blocks[-1].headings == block.headings
+            return "another version of the server above" if again and server.language == language else None
+        served = "\n".join([server.text, *draft.files.values()])
+        same_framework = set(snippet.imports) & set(re.findall(r"\w+", served)) - sys.stdlib_module_names
+        is_client = matches("client_code", block.text) or any(map(draft.has_module, snippet.imports))
+        elsewhere = draft.blocks[draft.server].headings != block.headings and not matches("helpers", server.text)
+        return "an excerpt for the server above" if same_framework and elsewhere and not is_client else None
+    # The interpreter that holds these names is busy serving, so nothing more can be typed there.
     shared = server.session and any(draft.steps[at].session for at in providers if at < draft.server)
     return "an excerpt for the server above" if draft.server in providers or shared else None
 

@@ -14,7 +14,7 @@ PROMPT = re.compile(
     r"(?:\s+|$))"
 )
 # These also start comments, quotations and output, so they are prompts only where a program follows.
-WEAK_PROMPT = re.compile(r"\s{0,8}(?:\([\w .-]{1,40}\) ?)?(\$>|>|%|bash:|shell>|#|\$(?=[a-z]))\s*(?=\S)")
+WEAK_PROMPT = re.compile(r"\s{0,8}(?:\([\w .-]{1,40}\) ?)?(\$>|>{1,3}|%|bash:|shell>|#|\$(?=[a-z]))\s*(?=\S)")
 SHOWN_IN_COMMENT = re.compile(r"# ?(?:=?>|->|[Oo]utput:) (.*)")
 TOKEN = re.compile(
     r"""\\.|\\$|<<<|<<(-?)\s*\\?(["']?)([A-Za-z_][\w.-]*)\2|\$\(\(|\)\)|&&|\|\||[;|&(){}"'`]|(?<!\S)#|[^\s\\;|&(){}"'`<]+"""
@@ -33,6 +33,7 @@ class Typed:
     shown: list[str] = field(default_factory=list)
     comment: str = ""
     """The comment lines above it."""
+    margin: int = 0
 
     @property
     def output(self) -> str | None:
@@ -138,13 +139,14 @@ def split(text: str, known: Collection[str] = ()) -> list[Typed]:
         start = _start(line, prompt, found[-1] if found else None, known)
         if found and not comment and (shown := SHOWN_IN_COMMENT.match(line)):
             found[-1].shown.append(shown[1])
-        elif start is None or line[start:].startswith("#") or not line[start:].strip():
+        elif start is None or line[start:].startswith("#") or not re.search(r"[!-~]", line[start:]):
             if re.match(r"\s*(#|// )", line[start or 0 :]) and _is_comment(lines, at, prompt):
                 comment = f"{comment} {line[start or 0 :].lstrip(' #/')}".strip()[-500:]
             elif found and start is None:
                 found[-1].shown.append(line)
         else:
             found.append(_command(lines, at, start, prompt))
+            found[-1].margin = len(line) - len(line.lstrip())
             found[-1].comment, comment, at = comment, "", found[-1].last
         at += 1
     return found
@@ -162,7 +164,9 @@ def _start(line: str, prompt: re.Pattern[str] | None, last: Typed | None, known:
     """Where the command starts on this line, or None if it holds none."""
     margin = len(line) - len(line.lstrip())
     if prompt and (match := prompt.match(line)):
-        return match.end()
+        # Help text quotes commands, set in from the margin.
+        quoted = last and margin > last.margin + 1 and any(map(str.strip, last.shown[-5:]))
+        return None if quoted else match.end()
     if not line.strip():
         return None
     if prompt:

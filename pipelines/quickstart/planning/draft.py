@@ -32,6 +32,8 @@ class Draft:
     """For a language and a name, the index of the step that last defined it."""
     rivals: dict[tuple[Block, int], tuple[str, Block]] = field(default_factory=dict)
     """Commands, by block and line, that are another way to install, with the one that is followed."""
+    tried: set[Block] = field(default_factory=set)
+    """Blocks that a command follows, in their section or the next."""
     before: str | None = None
     """What the prose has told the reader to do to the server before the next step."""
     server: int | None = None

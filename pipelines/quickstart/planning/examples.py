@@ -6,12 +6,13 @@ from itertools import pairwise
 
 from pipelines.pages import shell_syntax
 from pipelines.pages.document import Block
-from pipelines.quickstart.planning import console, naming, placeholders
+from pipelines.quickstart.planning import console, naming, placeholders, servers
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.draft import Draft
 from pipelines.quickstart.planning.installs import install_in
 from pipelines.quickstart.planning.knowledge import last_sentence, matches, says, shows_failure, words
 
+CHECKOUT = "for a checkout of the project, which the page does not make"
 RUN_ID = re.compile(r"(?<![a-qs-z\d])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{3,}(?![a-z\d])")
 OWN_MODULE = re.compile(r"(my_?(?:app|project|module|package))[.:](?!py\b|js\b)\w")
 SUBCOMMAND = re.compile(r"([\w-]+) ([a-z][a-z-]+)(?: |$)")
@@ -33,7 +34,8 @@ def _inputs(command: str) -> list[str]:
 
 def _is_own(draft: Draft, command: str) -> bool:
     name = console.program(command)
-    return name not in words("known") or name in draft.installed or name == "npx"
+    piped = name == "cat" and "|" in command
+    return name not in words("known") or name in draft.installed or name == "npx" or piped
 
 
 def _supposes_a_checkout(draft: Draft, typed: Typed) -> bool:
@@ -44,12 +46,26 @@ def _supposes_a_checkout(draft: Draft, typed: Typed) -> bool:
     return not has_project and bool(draft.readme or (builds and not draft.steps))
 
 
+def _follows_an_excerpt(draft: Draft, block: Block) -> bool:
+    """Since the server started, the page has shown code in this section that was not run."""
+    if draft.server is None or not draft.last_excerpt or draft.last_excerpt.headings != block.headings:
+        return False
+    return draft.last_excerpt.line > draft.blocks[draft.server].line
+
+
 def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
     """Why the command is plainly no step."""
-    if _supposes_a_checkout(draft, typed) and draft.readme and draft.installed:
-        return "for a checkout of the project, which the page does not make"
+    entered = any(
+        each.reason == CHECKOUT and each.text.startswith("cd ") and each.line >= block.line and each.file == block.file
+        for each in draft.skipped[-20:]
+        if each.line <= block.line_at(typed.first)
+    )
+    if entered or (_supposes_a_checkout(draft, typed) and draft.readme and draft.installed):
+        return CHECKOUT
     if install_in(typed.text):
         return None
+    if servers.ADDRESS.search(typed.text) and _follows_an_excerpt(draft, block):
+        return "a request for an excerpt that the server does not have"
     arguments = {posixpath.basename(word) for line in shell_syntax.commands(typed.text) for word in line[1:]}
     files = {name for name in arguments if re.fullmatch(r"[\w-]+\.\w+", name)}
     if absent := sorted((files & draft.absent) - draft.mentioned):
@@ -62,9 +78,13 @@ def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
         if token not in draft.mentioned and any(each.startswith(token) for each in draft.shown_ids):
             return f"uses the id {token} from the author's own run"
     unseen = [name for name in _inputs(typed.text) if name not in draft.mentioned]
+    if "^D" in typed.shown:
+        draft.absent |= files
+        return "waits for text that a person types"
     if not unseen or draft.scaffolded or not _is_own(draft, typed.text) or shows_failure(typed.output):
         return None
-    if draft.readme or says("example", f"{block.lead} {typed.comment}"):
+    stand_in = placeholders.looks_like("stand_in_file", unseen[0])
+    if draft.readme or stand_in or says("example", f"{block.lead} {typed.comment}"):
         draft.absent |= files
         return f"an example that needs {unseen[0]}, which the page does not make"
     return None

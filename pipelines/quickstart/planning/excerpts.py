@@ -6,7 +6,7 @@ import sys
 
 from pipelines.pages.document import Block
 from pipelines.quickstart.planning.draft import Draft
-from pipelines.quickstart.planning.knowledge import says
+from pipelines.quickstart.planning.knowledge import says, words
 from pipelines.quickstart.planning.snippets import Snippet
 
 OPENED = re.compile(
@@ -85,7 +85,9 @@ def _unprovided(draft: Draft, block: Block, snippet: Snippet) -> str | None:
     if not code or draft.blocks[code[0]].headings == block.headings:
         return None
     seen = {word.partition(".")[0] for word in draft.mentioned} | draft.installed | sys.stdlib_module_names
-    return next((name for name in snippet.imports if name not in seen and not name.startswith("node:")), None)
+    seen |= words("node_modules")
+    roots = (name.lstrip("@").partition("/")[0] for name in snippet.imports if not name.startswith(("node:", ".")))
+    return next((name for name in roots if name not in seen), None)
 
 
 def doubt(draft: Draft, block: Block, text: str, snippet: Snippet, language: str) -> str | None:

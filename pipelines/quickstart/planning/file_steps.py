@@ -3,9 +3,10 @@
 import posixpath
 import re
 from dataclasses import replace
+from itertools import dropwhile
 
 from pipelines.pages.document import Block
-from pipelines.quickstart.planning import naming, snippets
+from pipelines.quickstart.planning import naming, snippets, tour
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.draft import GUESS, Draft
 from pipelines.quickstart.planning.installs import install_in
@@ -67,6 +68,8 @@ def _same_file(draft: Draft, block: Block, language: str) -> Name | None:
     # Past the first run, a page shows what else could go in the file.
     if language not in CODE or (draft.server is not None and not says("imperative", last_sentence(lead))):
         return None
+    if _was_run(draft, last) and block not in draft.tried and not tour.orders(block):
+        return None
     snippet, held = snippets.read(block.text, language), snippets.read(draft.files[last], language)
     unknown = {name for name in snippet.free if (language, name) not in draft.names}
     if unknown & held.defines and (orders or (snippet.only_defines and unknown <= held.defines)):
@@ -75,6 +78,11 @@ def _same_file(draft: Draft, block: Block, language: str) -> Name | None:
     redefined = set(DEFINITION.findall(block.text)) & set(DEFINITION.findall(draft.files[last]))
     again = redefined and set(snippet.imports) & set(held.imports)
     return Name(last, "what it defines", lead) if again and (orders or snippet.only_defines) else None
+
+
+def _was_run(draft: Draft, path: str) -> bool:
+    since = dropwhile(lambda step: step.path != path, draft.steps)
+    return any(step.kind != "file" and not install_in(step.text) for step in since)
 
 
 def _known_path(draft: Draft, path: str) -> str:
@@ -135,6 +143,20 @@ def _how(block: Block, name: Name, language: str, held: str | None, creates: boo
     if name.path.endswith(SETTINGS):
         return "merge", None
     return ("append", "replace") if adds else ("replace", None)
+
+
+def drop_unused(draft: Draft) -> None:
+    """A file that the page shows after its last command, and does not order, is there to be read."""
+    ran = any(step.kind != "file" and not install_in(step.text) for step in draft.steps)
+    while ran and draft.server is None and (step := draft.steps[-1]).kind == "file":
+        block = draft.blocks[-1]
+        said = last_sentence(block.lead)
+        if block.role or tour.orders(block) or (says("imperative", said) and not says("example", said)):
+            return
+        if step.language in CODE and not _was_run(draft, next(each.path or "" for each in draft.steps if each.path)):
+            return
+        draft.skip(block, f"shows what {step.path} could hold, and no step uses it")
+        del draft.steps[-1], draft.blocks[-1]
 
 
 def add_listing(draft: Draft, block: Block, typed: Typed) -> bool:

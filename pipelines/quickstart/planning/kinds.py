@@ -24,7 +24,7 @@ def kind_of(block: Block, known: Collection[str] = ()) -> Kind:
         return "output"
     python = language in words("python_languages")
     if sessions.is_python(text) and (python or plain or shell) and (not python or not _has_docstring(text)):
-        return "shell" if console.PROMPT.match(text) else "python_session"
+        return "shell" if console.PROMPT.match(text) or re.match(r">>> pip3? install ", text) else "python_session"
     if console.PROMPT.match(text) or ((plain or shell) and console.has_prompts(text)):
         return "shell"
     if python or language in words("javascript_languages"):
@@ -33,7 +33,8 @@ def kind_of(block: Block, known: Collection[str] = ()) -> Kind:
 
 
 def _has_docstring(text: str) -> bool:
-    return bool(re.search(r"^[ \t]{0,80}(def|class) ", text.partition(">>>")[0], re.MULTILINE))
+    before = text.partition(">>>")[0]
+    return bool(before.count('"""') % 2 or before.count("'''") % 2 or before.rstrip(" ").endswith("#"))
 
 
 def _code(block: Block, python: bool) -> Kind:

@@ -15,7 +15,8 @@ VALUE = re.compile(r"""\s?(["'].*["']|[\[{(<].*|-?[\d.]+|True|False|None|true|fa
 def add(draft: Draft, block: Block) -> None:
     """A block of output, which belongs to the step just before it."""
     step = draft.steps[-1] if draft.steps and draft.just_ran else None
-    if not step or step.kind == "file" or step.expect or step.opens or len(block.before) > 2:
+    above = step and step.file == block.file and block.line < step.line
+    if not step or above or step.kind == "file" or step.expect or step.opens or len(block.before) > 2:
         draft.skip(block, "output")
         return
     lead = last_sentence(block.lead)
@@ -35,7 +36,7 @@ def add(draft: Draft, block: Block) -> None:
         draft.change(-1, fails=True)
     if step.kind == "shell" and not step.answers:
         draft.change(-1, answers=answers.shown(draft, step.text, block.text))
-    if says("serving", block.text):
+    if servers.shows_serving(block.text):
         servers.last_step_serves(draft)
 
 

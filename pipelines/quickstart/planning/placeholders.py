@@ -54,12 +54,16 @@ def find(text: str, shell: bool) -> Found:
     if shell:
         text = re.split(r"""<<-?\s*["']?\w+["']?.*\n""", text)[0]
     text = re.sub(r"(?m)(?<!\S)(#|//) .*", "", text)
-    blanks = looks_like("anywhere", text) + looks_like("quoted", text)
+    blanks = looks_like("anywhere", text) + looks_like("quoted", text if shell else _without_routes(text))
     if shell:
         bare = QUOTED.sub("0", text)
         blanks += looks_like("command", bare)
         blanks += [] if bare.partition(" ")[0] in words("take_any_word") else looks_like("capitals", bare)
     return Found(tuple(dict.fromkeys(needs)), tuple(filter(None, dummies)), tuple(dict.fromkeys(blanks)))
+
+
+def _without_routes(text: str) -> str:
+    return _patterns("route")[0].sub("0", text)
 
 
 def _dummies(text: str, shell: bool) -> dict[str, str]:

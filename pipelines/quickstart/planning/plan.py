@@ -13,12 +13,14 @@ from pipelines.quickstart.planning import (
     assumed,
     blocks,
     console,
+    file_steps,
     inline,
     naming,
     requirements,
     rivals,
     sections,
     servers,
+    tour,
     unnamed,
 )
 from pipelines.quickstart.planning.draft import Draft
@@ -41,9 +43,8 @@ def plan(route: Route, options: PlanOptions = PlanOptions()) -> Runbook:  # noqa
         draft.spoken = naming.files_in(" ".join(re.findall(r"`([^` ]+\.\w+)`", _prose(document))))
         followed, dropped = _path(draft, page, document)
         left_out += dropped
-        draft.rivals = rivals.find(
-            [item for item in followed if isinstance(item, Block) and kind_of(item, draft.known) == "shell"]
-        )
+        draft.rivals = rivals.find([item for item in followed if isinstance(item, Block)], draft.known)
+        draft.tried = tour.tried([item for item in followed if isinstance(item, Block)], draft.known)
         for item in _install_first(draft, followed):
             if isinstance(item, Block):
                 blocks.add(draft, item)
@@ -54,6 +55,7 @@ def plan(route: Route, options: PlanOptions = PlanOptions()) -> Runbook:  # noqa
                     if found.name not in required or (found.version and not required[found.name].version):
                         required[found.name] = found
     unnamed.run_unused_script(draft)
+    file_steps.drop_unused(draft)
     order = {source.path: at for at, source in enumerate(route.sources)}
     return Runbook(
         steps=tuple(draft.steps),
@@ -89,11 +91,16 @@ def _path(draft: Draft, page: Page, document: Document) -> tuple[list[Item], lis
     ways = alternatives.unchosen_headings(inside, headings)
     headings |= {heading: reason for heading, reason in ways.items() if not pick or heading.level > pick.level}
     scopes = alternatives.unchosen_scopes(items)
+    kept = [block for block in inside if not headings.keys() & block.headings and not scopes.keys() & block.scopes]
+    past = set() if pick else set(tour.beyond(kept, draft.known, draft.readme))
     followed: list[Item] = []
     dropped: list[Heading] = []
     for item in items:
         heading = next((each for each in item.headings if each in headings), None)
         reason = headings[heading] if heading else next((scopes[each] for each in item.scopes if each in scopes), None)
+        if not reason and past.intersection(item.headings[-1:]):
+            heading = item.headings[-1]
+            reason = f"in the section {heading.title!r}, past the first run"
         if pick and pick not in item.headings:
             reason = f"outside the section {pick.title!r}"
         elif isinstance(item, Block) and item.role:

@@ -1,16 +1,18 @@
 """Several commands that install the same thing, of which a reader types one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from pipelines.pages.document import Block
-from pipelines.quickstart.planning import console, sections
+from pipelines.quickstart.planning import console, sections, snippets
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.installs import Install, install_in
+from pipelines.quickstart.planning.kinds import kind_of
 from pipelines.quickstart.planning.knowledge import last_sentence, matches, says, words
 
-PRE_RELEASE = re.compile(r" --pre\b|@(next|beta|canary)\b")
+SECOND_CHOICE = re.compile(r"^sudo | --pre\b|@(next|beta|canary)\b")
+MANAGER = re.compile(r"(npm|npx|yarn|pnpm|pnpx|bunx?)( (run|exec|dlx|x))?(?: |$)")
 OTHER_WAY = re.compile(
     r"(git clone|docker (pull|run|build)|podman (pull|run))\b|.*setup\.py (install|develop)"
     r"|(curl|wget) .*\| *(sudo )?(ba|z)?sh"
@@ -28,8 +30,12 @@ class _Way:
         return self.typed.text, self.block
 
 
-def find(blocks: Sequence[Block]) -> dict[tuple[Block, int], tuple[str, Block]]:
+def find(followed: Sequence[Block], known: Collection[str]) -> dict[tuple[Block, int], tuple[str, Block]]:
     """The commands to leave out, by block and line, each with the command and the block that are followed."""
+    kinds = {block: kind_of(block, known) for block in followed}
+    blocks = [block for block in followed if kinds[block] == "shell"]
+    scripts = (snippets.read(block.text, "javascript") for block in followed if kinds[block] == "javascript")
+    imported = {name for script in scripts for name in script.imports}
     typed = {block: console.split(block.text) for block in blocks}
     ways = [
         _Way(block, each, install) for block in blocks for each in typed[block] if (install := install_in(each.text))
@@ -37,9 +43,12 @@ def find(blocks: Sequence[Block]) -> dict[tuple[Block, int], tuple[str, Block]]:
     released = [way for way in ways if way.install.packages and not way.install.from_source]
     found: dict[tuple[Block, int], tuple[str, Block]] = {}
     chosen: dict[str, _Way] = {}
-    for way in sorted(released, key=lambda way: (way.install.rank, bool(PRE_RELEASE.search(way.typed.text)))):
+    for way in sorted(released, key=lambda way: (way.install.rank, bool(SECOND_CHOICE.search(way.typed.text)))):
         best = _same_package(way, chosen)
-        if best and _competes(way, best, chosen):
+        if best and _is_global(best) and not _is_global(way) and imported.intersection(way.install.packages):
+            # Node cannot import what is installed globally.
+            chosen |= dict.fromkeys(way.install.packages, way)
+        elif best and _competes(way, best, chosen):
             found |= {(way.block, each.first): best.followed for each in _companions(way, best, typed[way.block])}
         else:
             chosen |= {name: way for name in way.install.packages if name not in chosen}
@@ -47,7 +56,32 @@ def find(blocks: Sequence[Block]) -> dict[tuple[Block, int], tuple[str, Block]]:
     for block in blocks:
         if best := _released_instead(block, typed[block], own):
             found |= {(block, each.first): best.followed for each in typed[block]}
-    return found
+    return _same_in_other_managers(typed) | found
+
+
+def _same_in_other_managers(typed: dict[Block, list[Typed]]) -> dict[tuple[Block, int], tuple[str, Block]]:
+    """`yarn create acme` beside `npm init acme`, or `pnpm dev` beside `npm run dev`."""
+    spelled = [
+        (block, each, match[1], (block.headings, _meaning(each.text[match.end() :])))
+        for block, commands in typed.items()
+        for each in commands
+        if (match := MANAGER.match(each.text))
+    ]
+    npm = {meaning: (each.text, block) for block, each, tool, meaning in spelled if tool in ("npm", "npx")}
+    return {
+        (block, each.first): npm[meaning]
+        for block, each, tool, meaning in spelled
+        if meaning in npm and tool not in ("npm", "npx")
+    }
+
+
+def _meaning(arguments: str) -> str:
+    said = re.sub(r"@latest|(?<!\S)--(?!\S)|#.*", "", arguments).replace("create-", "create ")
+    return " ".join({"init": "create", "i": "install"}.get(word, word) for word in said.split()) or "install"
+
+
+def _is_global(way: _Way) -> bool:
+    return bool({"-g", "--global", "global"}.intersection(way.typed.text.split()))
 
 
 def _same_package(way: _Way, chosen: dict[str, _Way]) -> _Way | None:
@@ -87,11 +121,15 @@ def _released_instead(block: Block, commands: list[Typed], own: dict[str, _Way])
         for each in commands
         if OTHER_WAY.match(each.text) or ((install := install_in(each.text)) and install.from_source)
     ]
-    if not others or any(way.block is block for way in own.values()):
+    if any(way.block is block for way in own.values()):
+        return None
+    library = next((way for way in own.values() if way.install.registry != "system"), None)
+    if library and "git " in block.text and any(says("from_source", each.title) for each in block.headings[-1:]):
+        return library
+    if not others:
         return None
     text = "\n".join(others).lower().replace("_", "-")
     named = next((way for name, way in own.items() if name in text), None)
-    library = next((way for way in own.values() if way.install.registry != "system"), None)
     installing = sections.is_install_section(block)
     if text.startswith("docker run"):
         return named if installing and named and named.install.packages[0] not in words("services") else None

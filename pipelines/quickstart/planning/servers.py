@@ -29,7 +29,11 @@ def serves(draft: Draft, typed: Typed, lead: str) -> bool:
     script = SCRIPT.match(line)
     if matches("servers", line) or (script and matches("server_code", draft.files.get(script[1], ""))):
         return True
-    return says("serving", typed.output or "") or says("start_server", lead)
+    return shows_serving(typed.output or "") or says("start_server", lead)
+
+
+def shows_serving(output: str) -> bool:
+    return says("serving", output) and not says("ended", output.rpartition("\n")[2])
 
 
 def last_step_serves(draft: Draft) -> None:

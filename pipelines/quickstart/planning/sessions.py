@@ -3,6 +3,7 @@
 import re
 
 from pipelines.quickstart.planning.console import Typed
+from pipelines.quickstart.planning.snippets import guess_language, python_tree
 
 PROMPTS = {
     "python": (re.compile(r"\s*(>>>|In \[\d*\]:)( |$)"), re.compile(r"\s*(\.\.\.:?)( |$)")),
@@ -16,8 +17,10 @@ def is_python(text: str) -> bool:
 
 def split(text: str, language: str = "python") -> list[Typed]:
     prompt, more = PROMPTS[language]
-    found: list[Typed] = []
+    found = _opening_script(text) if language == "python" else []
     for at, line in enumerate(text.split("\n")):
+        if found and at <= found[0].last:
+            continue
         last = found[-1] if found and not found[-1].shown else None
         if match := prompt.match(line):
             rest = line[match.end() :]
@@ -43,6 +46,15 @@ def split(text: str, language: str = "python") -> list[Typed]:
         typed.text = typed.text.rstrip()
         typed.shown = [line for line in typed.shown if not line.startswith("# ")]
     return [typed for typed in found if re.search(r"^[ \t]{0,80}[^#\s]", typed.text, re.MULTILINE)]
+
+
+def _opening_script(text: str) -> list[Typed]:
+    """Code without prompts that stands above the first prompt."""
+    script = re.split(r"(?m)^[ \t]*(?:>>>|In \[\d*\]:)", text, maxsplit=1)[0].rstrip()
+    if not guess_language(script) or not python_tree(script):
+        return []
+    code = script.lstrip("\n")
+    return [Typed(code, len(script) - len(code), script.count("\n"))]
 
 
 def _is_open(code: str) -> bool:

@@ -21,6 +21,7 @@ from pipelines.quickstart.planning.knowledge import last_sentence, matches, says
 
 # Later steps are likely to lean on what such a command does.
 PREPARES = re.compile(r"(export|cd|source|git clone)\b|.*\b(install|init|new|create)\b")
+PUBLISHED = re.compile(r" -p \d+:\d+")
 # The docs site fills in the current version here, which is also what no version installs.
 TEMPLATE_VERSION = re.compile(r"(?:@|==)v?(?:%[A-Z_]+%|\{\{[^{}]{1,60}\}\}|\|\w+\|)")
 
@@ -90,13 +91,16 @@ def _not_typed(draft: Draft, block: Block, typed: Typed) -> str | None:
     ):
         return "for another system"
     if rival := draft.rivals.get((block, typed.first)):
-        return f"another way to install it; `{rival[0]}` is followed"
+        return f"another way to do it; `{rival[0]}` is followed"
     if says("alternative", typed.comment) and draft.blocks and draft.blocks[-1] is block and not draft.wins(block):
         return "an alternative to the command before it"
     if name in words("editors") and name not in draft.known:
         return "opens an editor or a viewer"
-    if matches("prompts", bare):
+    said = typed.comment or (last_sentence(block.lead) if "\n" not in block.text else "")
+    if matches("prompts", bare) or says("opens_prompt", said):
         return "opens a prompt that waits for a person"
+    if name == "docker" and (port := PUBLISHED.search(bare)) and draft.steps and port[0] in draft.steps[-1].text:
+        return "another container for the same port"
     entered = (
         next((step.text for step in reversed(draft.steps) if step.text.startswith("cd ")), "") if name == "cd" else ""
     )

@@ -71,6 +71,7 @@ def run_unused_script(draft: Draft) -> None:
     snippet = snippets.read(step.text, step.language)
     alone = sum(each.kind == "file" for each in draft.steps) == 1 and draft.server is None
     whole = step.write == "replace" and not step.exists and not (snippet.free or snippet.inert)
+    whole &= not any(name.startswith(".") or draft.has_module(name) for name in snippet.imports)
     if alone and whole and not re.search(r"config|conf\.|rc\.", step.path or ""):
         kind = "server" if matches("server_code", step.text) else "code"
         draft.change(-1, kind=kind, path=None, reason=f"no command starts {step.path}, so it is run as code")

@@ -88,15 +88,10 @@ def unchosen_headings(blocks: Sequence[Block], aside: Collection[Heading]) -> di
 
 def _names_a_way(heading: Heading, installing: bool) -> bool:
     title = bare_title(heading)
-    if re.match(r"(?i)(option|method|alternative) (\d|[a-d]\b)", title):
+    if says("option_heading", title):
         return True
-    if re.match(r"(?i)\W*(step )?\d", heading.title) or rank(title) == UNRANKED:
+    if says("numbered_heading", heading.title) or rank(title) == UNRANKED:
         return False
-    worded = re.match(
-        r"(?i)((install\w*|run\w*|build\w*|set ?up|quick ?start)( \S+)? )?(with|via|using|from|on|in) ", title
-    )
-    return (
-        (bool(worded) and (installing or says("install_heading", title) or says("from_source", title)))
-        or (len(title.split()) <= 2 and installing and not re.match(r"(?i)install (python|node)|python version", title))
-        or bool(re.fullmatch(r"(?i)((using|with) )?docker( image| compose)?|build(ing)? from source", title))
-    )
+    worded = says("way_heading", title) and (installing or says("install_heading", title) or says("from_source", title))
+    short = len(title.split()) <= 2 and installing and not says("runtime_heading", title)
+    return worded or short or says("always_a_way", title)

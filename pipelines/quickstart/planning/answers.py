@@ -7,10 +7,9 @@ from pipelines.pages.document import Block
 from pipelines.quickstart.planning import naming
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.draft import Draft
-from pipelines.quickstart.planning.knowledge import says
+from pipelines.quickstart.planning.knowledge import named_by, says
 
 ASKED = re.compile(r"(.{2,200}?(?:[\])][:?]?(?= [^\[(]|$)|[:?›»>](?! [\[(])))(?: +(.{0,100}))?")
-PASSWORD = re.compile(r"\bpassword (?:of |is |as |to )?`([^`\s]+)`")
 
 
 def shown(draft: Draft, command: str, output: str) -> tuple[Answer, ...]:
@@ -27,6 +26,6 @@ def shown(draft: Draft, command: str, output: str) -> tuple[Answer, ...]:
 
 def for_command(draft: Draft, block: Block, typed: Typed) -> tuple[Answer, ...]:
     found = shown(draft, typed.text, typed.output or "")
-    if password := PASSWORD.search("" if found else block.lead):
-        return tuple(Answer(prompt="Password", text=password[1]) for _ in ("typed", "repeated"))
+    if passwords := named_by("password", "" if found else block.lead):
+        return tuple(Answer(prompt="Password", text=passwords[0]) for _ in ("typed", "repeated"))
     return found

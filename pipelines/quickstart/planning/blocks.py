@@ -15,7 +15,7 @@ from pipelines.quickstart.planning import (
 )
 from pipelines.quickstart.planning.draft import Draft
 from pipelines.quickstart.planning.installs import install_in
-from pipelines.quickstart.planning.kinds import Kind, kind_of
+from pipelines.quickstart.planning.kinds import Kind, is_tree, kind_of
 from pipelines.quickstart.planning.knowledge import last_sentence, says, words
 
 ROLES: dict[str, Kind] = {"output": "output", "shell": "shell", "python": "python", "javascript": "javascript"}
@@ -69,7 +69,8 @@ def _may_be_file(block: Block, kind: Kind) -> bool:
     if block.role:
         return block.role.startswith("file ")
     if kind != "shell":
-        return not kind.endswith("_session")
+        drawn = kind == "data" and _language(block, kind) in ("", "diff") and is_tree(block.text)
+        return not kind.endswith("_session") and not drawn
     only_variables = all(re.match(r"\s*(#|$|(export )?\w+=)", line) for line in block.text.split("\n"))
     saved = says("create_file", block.lead) and ".sh" in block.lead and ".sh" not in block.text
     saved |= says("into_file", last_sentence(block.lead)) and not block.language

@@ -4,7 +4,7 @@ import re
 import sys
 
 from pipelines.pages.document import Block
-from pipelines.quickstart.planning import excerpts, outputs, placeholders, sessions, snippets, tour, unnamed
+from pipelines.quickstart.planning import excerpts, outputs, placeholders, servers, sessions, snippets, tour, unnamed
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.draft import GUESS, Draft
 from pipelines.quickstart.planning.knowledge import last_sentence, matches, says, shows_failure
@@ -113,8 +113,8 @@ def _after_server(draft: Draft, block: Block, snippet: Snippet, language: str) -
         if tour.orders(block):
             return None
         if matches("server_code", block.text):
-            again = draft.server == len(draft.steps) - 1 and draft.blocks[-1].headings == block.headings
-            return "another version of the server above" if again and server.language == language else None
+            visited = block in draft.tried or servers.ADDRESS.search(block.after)
+            return "another version of the server above" if server.language == language and not visited else None
         served = "\n".join([server.text, *draft.files.values()])
         same_framework = set(snippet.imports) & set(re.findall(r"\w+", served)) - sys.stdlib_module_names
         is_client = matches("client_code", block.text) or any(map(draft.has_module, snippet.imports))

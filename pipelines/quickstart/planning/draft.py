@@ -47,6 +47,8 @@ class Draft:
     """Files and names that only skipped examples have."""
     missed: dict[str, str] = field(default_factory=dict)
     """For a program, a subcommand that could not be run."""
+    illustrated: list[tuple[str, Block]] = field(default_factory=list)
+    """The program and block of each command that was left because it works on something of the reader's."""
     shown_ids: set[str] = field(default_factory=set)
     spoken: list[str] = field(default_factory=list)
     """Files that the page's prose names."""

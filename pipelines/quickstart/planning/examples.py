@@ -1,12 +1,13 @@
 """Commands that show how a tool could be used, on things that the page never makes."""
 
+import fnmatch
 import posixpath
 import re
 from itertools import pairwise
 
 from pipelines.pages import shell_syntax
 from pipelines.pages.document import Block
-from pipelines.quickstart.planning import console, naming, placeholders, servers
+from pipelines.quickstart.planning import console, naming, placeholders, servers, tour
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.draft import Draft
 from pipelines.quickstart.planning.installs import install_in
@@ -26,10 +27,19 @@ def _inputs(command: str) -> list[str]:
         for before, word in pairwise(line):
             option, _, value = word.rpartition("=")
             suffix = value.rpartition(".")[2]
-            is_input = (suffix in words("input_suffixes") and "." in value) or naming.is_file(value)
+            is_input = (suffix in words("input_suffixes") and "." in value) or naming.is_file(value.replace("*", "x"))
+            is_input |= bool(placeholders.looks_like("stand_in_file", value))
             if is_input and "://" not in value and not WRITES.match(option or before) and not value.startswith("/"):
                 found.append(posixpath.basename(value))
     return found
+
+
+def _unseen(draft: Draft, command: str) -> list[str]:
+    return [
+        name
+        for name in _inputs(command)
+        if name not in draft.mentioned and not fnmatch.filter(draft.mentioned if "*" in name else (), name)
+    ]
 
 
 def _is_own(draft: Draft, command: str) -> bool:
@@ -51,6 +61,20 @@ def _follows_an_excerpt(draft: Draft, block: Block) -> bool:
     if draft.server is None or not draft.last_excerpt or draft.last_excerpt.headings != block.headings:
         return False
     return draft.last_excerpt.line > draft.blocks[draft.server].line
+
+
+def _has_nothing_to_work_on(draft: Draft, block: Block, typed: Typed) -> bool:
+    """Earlier sections showed this tool only on things of the reader's, and the page has made nothing since."""
+    name = console.program(typed.text)
+    earlier = [each for program, each in draft.illustrated[:50] if program == name and each.headings != block.headings]
+    if len(earlier) < 2 or draft.files or draft.scaffolded or typed.output or tour.orders(block):
+        return False
+    used = (step.text for step in draft.steps if console.program(step.text) == name)
+    return (
+        _is_own(draft, typed.text)
+        and all(matches("preparations", text) for text in used)
+        and not matches("preparations", typed.text)
+    )
 
 
 def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
@@ -77,7 +101,9 @@ def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
     for token in RUN_ID.findall(typed.text):
         if token not in draft.mentioned and any(each.startswith(token) for each in draft.shown_ids):
             return f"uses the id {token} from the author's own run"
-    unseen = [name for name in _inputs(typed.text) if name not in draft.mentioned]
+    if _has_nothing_to_work_on(draft, block, typed):
+        return "one more example for the reader's own project"
+    unseen = _unseen(draft, typed.text)
     if "^D" in typed.shown:
         draft.absent |= files
         return "waits for text that a person types"
@@ -97,7 +123,7 @@ def doubt(draft: Draft, block: Block, typed: Typed) -> str | None:
         return "it supposes a checkout of the project"
     if install:
         return "the page offers it as an option" if says("optional", lead) and draft.installed else None
-    unseen = [name for name in _inputs(typed.text) if name not in draft.mentioned]
+    unseen = _unseen(draft, typed.text)
     sample = unseen and _is_own(draft, typed.text) and placeholders.looks_like("sample_file", unseen[0])
     if sample or (unseen and says("example", lead)):
         return f"it may be an example, as the page never makes {unseen[0]}"

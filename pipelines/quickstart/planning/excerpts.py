@@ -5,12 +5,13 @@ import re
 import sys
 
 from pipelines.pages.document import Block
+from pipelines.quickstart.planning import tour
 from pipelines.quickstart.planning.draft import Draft
-from pipelines.quickstart.planning.knowledge import says, words
+from pipelines.quickstart.planning.knowledge import matches, says, words
 from pipelines.quickstart.planning.snippets import Snippet
 
 OPENED = re.compile(
-    r"""\b(?:open|load\w*|read\w*|from_\w+|parse|imread)\(\s*["']([\w./~ -]+\.[a-z]\w{0,7})["']"""
+    r"""\b(?:open|load\w*|read\w*|from_\w+|parse|imread|file|add_\w+)\(\s*["']([\w./~ -]+\.[a-z]\w{0,7})["']"""
     r"""(?!, *(?:mode=)?["'][wax])"""
 )
 OWN_MODULE = re.compile(r"(my|your|some)(_|app|project|module|package|lib|code)")
@@ -39,9 +40,17 @@ def only_for_reading(draft: Draft, block: Block, text: str, snippet: Snippet, la
         return f"an excerpt that uses {min(unknown)}, which the page does not define"
     if draft.has_run_code and (sample := _sample_file(draft, text)):
         return f"an example that reads the reader's own {sample}"
+    if _is_about_another_library(draft, block, text, snippet):
+        return f"an example of {snippet.imports[0]}, which the page does not install"
     if draft.readme and (module := _unprovided(draft, block, snippet)) and says("optional_library", block.lead):
         return f"an example for those who also use {module}"
     return None
+
+
+def _is_about_another_library(draft: Draft, block: Block, text: str, snippet: Snippet) -> bool:
+    if not (draft.has_run_code and draft.installed and snippet.imports) or snippet.free or matches("client_code", text):
+        return False
+    return len(_unseen_imports(draft, snippet)) == len(snippet.imports) and not tour.orders(block) and draft.readme
 
 
 def _looks_like_a_slip(draft: Draft, block: Block, snippet: Snippet, unknown: frozenset[str]) -> bool:
@@ -84,10 +93,14 @@ def _unprovided(draft: Draft, block: Block, snippet: Snippet) -> str | None:
     code = [at for at, step in enumerate(draft.steps[:50]) if step.kind == "code"]
     if not code or draft.blocks[code[0]].headings == block.headings:
         return None
+    return next(iter(_unseen_imports(draft, snippet)), None)
+
+
+def _unseen_imports(draft: Draft, snippet: Snippet) -> list[str]:
     seen = {word.partition(".")[0] for word in draft.mentioned} | draft.installed | sys.stdlib_module_names
     seen |= words("node_modules")
     roots = (name.lstrip("@").partition("/")[0] for name in snippet.imports if not name.startswith(("node:", ".")))
-    return next((name for name in roots if name not in seen), None)
+    return [name for name in roots if name not in seen]
 
 
 def doubt(draft: Draft, block: Block, text: str, snippet: Snippet, language: str) -> str | None:

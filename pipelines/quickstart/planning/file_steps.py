@@ -10,7 +10,7 @@ from pipelines.quickstart.planning import naming, snippets, tour
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.draft import GUESS, Draft
 from pipelines.quickstart.planning.installs import install_in
-from pipelines.quickstart.planning.knowledge import last_sentence, says, shows_failure
+from pipelines.quickstart.planning.knowledge import cue, last_sentence, says, shows_failure
 from pipelines.quickstart.planning.naming import Name
 
 CODE = ("python", "javascript")
@@ -41,12 +41,12 @@ def _only_shown(draft: Draft, block: Block, name: Name) -> bool:
     """The page shows what a command put in the file."""
     said = last_sentence(block.lead)
     if draft.steps and not block.role and name.source == "the prose" and says("tool_makes", said):
-        return not re.search(r"(?i)\b(we|you|I)\b", said)
+        return not says("person", said)
     could_be_made = draft.scaffolded or posixpath.basename(name.path) in draft.mentioned or says("shows_file", said)
     if block.role or not draft.steps or not could_be_made or says("create_file", said):
         return False
     shown = says("generated", said) and not says("imperative", name.said) and name.source == "the prose"
-    return shown or (says("shows_file", said) and not says("imperative", re.sub(r"(?i)\bopen\b", "", said)))
+    return shown or (says("shows_file", said) and not says("imperative", cue("open_word").sub("", said)))
 
 
 def _name(draft: Draft, block: Block, language: str) -> Name | None:
@@ -54,7 +54,14 @@ def _name(draft: Draft, block: Block, language: str) -> Name | None:
         return Name(block.role[5:].strip(), "the author's comment", "create")
     if language in ("diff", "patch") and (header := re.search(r"^\+\+\+ (?:b/)?(\S+)", block.text, re.MULTILINE)):
         return Name(header[1], "the diff")
-    return naming.name_of(block, language) or _same_file(draft, block, language)
+    name = naming.name_of(block, language)
+    return name if name and not _is_product(draft, name.path) else _same_file(draft, block, language)
+
+
+def _is_product(draft: Draft, path: str) -> bool:
+    """The package `acme` may go by Acme.js."""
+    stem = path.removesuffix(".js")
+    return stem != path and (path.lower() in draft.known or (not stem.islower() and stem.lower() in draft.known))
 
 
 def _same_file(draft: Draft, block: Block, language: str) -> Name | None:
@@ -148,7 +155,7 @@ def _how(block: Block, name: Name, language: str, held: str | None, creates: boo
 def drop_unused(draft: Draft) -> None:
     """A file that the page shows after its last command, and does not order, is there to be read."""
     ran = any(step.kind != "file" and not install_in(step.text) for step in draft.steps)
-    while ran and draft.server is None and (step := draft.steps[-1]).kind == "file":
+    while ran and (step := draft.steps[-1]).kind == "file" and not step.opens:
         block = draft.blocks[-1]
         said = last_sentence(block.lead)
         if block.role or tour.orders(block) or (says("imperative", said) and not says("example", said)):

@@ -44,27 +44,21 @@ def _orders(prose: Prose, known: Collection[str]) -> Iterator[tuple[str, str]]:
         end, ordered = 0, False
         for span in SPAN.finditer(sentence):
             gap, command, end = sentence[end : span.start()], span[1], span.end()
-            if not console.is_known(command, known) or (
-                " " not in command and not re.search(r"(?i)\b(run|type) $", gap)
-            ):
+            if not console.is_known(command, known) or (" " not in command and not says("run_word", gap)):
                 ordered = False
-            elif ordered and re.fullmatch(r",? ?\(?or ", gap):
+            elif ordered and says("or_between", gap):
                 choices[-1] = min(choices[-1], command, key=lambda each: alternatives.rank(console.program(each)))
-            elif ordered := (ordered and bool(re.fullmatch(r",? ?(and|then|and then|followed by) ", gap))) or _is_order(
-                sentence, span, installing
-            ):
+            elif ordered := (ordered and says("and_between", gap)) or _is_order(sentence, span, installing):
                 choices.append(command)
         yield from ((command, SPAN.sub("", sentence)) for command in choices)
 
 
 def _is_order(sentence: str, span: re.Match[str], installing: bool) -> bool:
     lead, rest = sentence[: span.start()], sentence[span.end() :]
-    if says("not_an_order", re.sub(r"`[^`]*`|\([^()]*\)", "", lead)) or re.match(
-        r",? (if|when|unless|in CI|for (more|a list|help|details))\b", rest
-    ):
+    if says("not_an_order", re.sub(r"`[^`]*`|\([^()]*\)", "", lead)) or says("not_an_order_after", rest):
         return False
     install = installs.install_in(span[1])
-    if install and install.packages and (installing or re.search(r"(?i)\binstall", lead)):
+    if install and install.packages and (installing or says("install_word", lead)):
         return True
     alone = not lead.strip() and not rest.strip(" .") and " " in span[1]
-    return alone or (says("run_inline", lead) and (" " in span[1] or not rest.startswith(" with")))
+    return alone or (says("run_inline", lead) and (" " in span[1] or not says("needs_arguments", rest)))

@@ -59,7 +59,9 @@ def _read(tool: str, registry: str, arguments: list[str]) -> Install:
         for before, word in zip(["", *arguments], arguments, strict=False)
         if not word.startswith("-") and before not in TAKES_A_VALUE
     ]
-    source = "-e" in arguments or any(re.match(r"git\+|https?:|\.|github:|.*\.(whl|tar\.gz)$", word) for word in named)
+    source = "-e" in arguments or any(
+        re.match(r"(\S+@)?(git[+:]|https?:)|\.|github:|.*\.(whl|tar\.gz)$", word) for word in named
+    )
     found = (
         re.match(r"(?:npm:|jsr:|conda-forge::|python3?-(?=\w))?((?:@[\w.-]+/)?\w[\w.-]*)(?![\w.-]*[+:/])", word)
         for word in named

@@ -32,6 +32,11 @@ def kind_of(block: Block, known: Collection[str] = ()) -> Kind:
     return _unlabelled(block, shell, known) if plain or shell else "data"
 
 
+def is_tree(text: str) -> bool:
+    """It draws a folder."""
+    return bool(re.search(r"^[ │|]{0,80}[├└]─|^[-+ \t]{0,80}([|`+]--|\|-) [\w./]", text, re.MULTILINE))
+
+
 def _has_docstring(text: str) -> bool:
     before = text.partition(">>>")[0]
     return bool(before.count('"""') % 2 or before.count("'''") % 2 or before.rstrip(" ").endswith("#"))
@@ -47,10 +52,7 @@ def _code(block: Block, python: bool) -> Kind:
 
 def _unlabelled(block: Block, shell: bool, known: Collection[str]) -> Kind:
     lines = [line for line in block.text.split("\n") if line.strip() and not line.lstrip().startswith("#")]
-    if not lines or (
-        re.search(r"^[ │|]{0,80}[├└]─|^[ \t]{0,80}[|`+]-- ", block.text, re.MULTILINE)
-        and not console.is_known(lines[0])
-    ):
+    if not lines or (is_tree(block.text) and not console.is_known(lines[0])):
         return "data"
     if REQUIREMENT.match(lines[0]):
         return "data"

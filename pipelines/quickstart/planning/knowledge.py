@@ -21,6 +21,11 @@ def says(name: str, text: str) -> bool:
     return bool(text and cue(name).search(text))
 
 
+def named_by(name: str, text: str) -> list[str]:
+    """What the groups of a cue pick out."""
+    return [next(filter(None, match.groups())) for match in cue(name).finditer(text)]
+
+
 def shows_failure(output: str | None) -> bool:
     return says("failure_shown", (output or "")[-20_000:])
 

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 
 from pipelines.pages.document import Block
-from pipelines.quickstart.planning.knowledge import says, sentences, table, words
+from pipelines.quickstart.planning.knowledge import cue, named_by, says, sentences, table, words
 
 PATH = re.compile(
     r"(?<![\w/:.@*<>{}$\\-])((?:~/|\.{0,2}/)?(?:[\w.@\[\]+-]{1,60}/){0,12}"
@@ -16,7 +16,6 @@ FIRST_LINE = re.compile(
     r"|save (?:this |it )?(?:as|in|to)|path|title):?\s+)?"
     r"(?:the |a |your )?(?:file )?[`'\"]?(\S+?)[`'\"]?(?: file)?:?\s*(?:\*/|-->|#\}|\(.*\))?\s*$"
 )
-FOLDER = re.compile(r"\b(?:in|inside|under|within) (?:the|a|your|a new) `([\w./-]+?)/?` (?:sub)?(?:directory|folder)")
 FARTHEST = 500
 """Characters of prose between a file's name and its block."""
 
@@ -77,7 +76,7 @@ def _in_prose(block: Block, language: str) -> Name | None:
             named = [
                 path for path in named if not re.search(rf"(?m)^(import|from) {re.escape(path[:-3])}\b", block.text)
             ]
-            if not named or (says("save_previous", sentence) and "above" in sentence):
+            if not named or (says("save_previous", sentence) and says("refers_back", sentence)):
                 continue
             said = " ".join([*parts[at:], *block.before[len(block.before) - distance :]])
             label = not distance and len(sentence.split()) <= 4 and at == len(parts) - 1
@@ -94,21 +93,18 @@ def _in_prose(block: Block, language: str) -> Name | None:
 def _targets(sentence: str, language: str) -> list[str]:
     """The files in a sentence that the block could go in: not one that a command runs or the code refers to."""
     sentence = re.sub(r"\([^()]* [^()]* [^()]* [^()]*\)|`[^` ]+ [^`]*\.\w+[^`]*`(?![\w.])", "", sentence)
-    sentence = re.sub(r"\b(against|from|imports?|see|unlike|reads?|loads?) (the |your )?`?[\w./-]+\.\w+", "", sentence)
-    called = re.findall(r"\bfile (?:named|called) `([\w./-]+)`", sentence)
+    sentence = cue("only_referred_to").sub("", sentence)
+    called = named_by("file_called", sentence)
     return [path for path in [*called, *files_in(sentence)] if fits(path, language)]
 
 
 def _likeliest(named: list[str], sentence: str) -> str:
-    called = re.search(r"\b(?:named|called|as|[Cc]reate(?: an?| the)?(?: new)?(?: file)?) `?([\w./-]+\w)", sentence)
-    return called[1] if called and called[1] in named else named[0]
+    return next((path for path in named_by("likeliest_file", sentence)[:1] if path in named), named[0])
 
 
 def _in_folder(path: str, paragraph: str) -> str:
-    folder = FOLDER.search(paragraph) or re.search(
-        r"""[`"]([\w./-]+)/[`"].{0,30}\b[Ii]n (?:that|this) (?:dir|folder)""", paragraph
-    )
-    return f"{folder[1]}/{path}" if folder and "/" not in path else path
+    folders = named_by("folder", paragraph)
+    return f"{folders[0]}/{path}" if folders and "/" not in path else path
 
 
 def _in_heading(block: Block, language: str) -> Name | None:

@@ -15,7 +15,7 @@ SECOND_CHOICE = re.compile(r"^sudo | --pre\b|@(next|beta|canary)\b")
 MANAGER = re.compile(r"(npm|npx|yarn|pnpm|pnpx|bunx?)( (run|exec|dlx|x))?(?: |$)")
 OTHER_WAY = re.compile(
     r"(git clone|docker (pull|run|build)|podman (pull|run))\b|.*setup\.py (install|develop)"
-    r"|(curl|wget) .*\| *(sudo )?(ba|z)?sh"
+    r"|(curl|wget) .*(\| *(sudo )?(ba|z)?sh|/releases/|\.deb\b)"
 )
 
 
@@ -124,7 +124,11 @@ def _released_instead(block: Block, commands: list[Typed], own: dict[str, _Way])
     if any(way.block is block for way in own.values()):
         return None
     library = next((way for way in own.values() if way.install.registry != "system"), None)
-    if library and "git " in block.text and any(says("from_source", each.title) for each in block.headings[-1:]):
+    if (
+        library
+        and (others or "git " in block.text)
+        and any(says("from_source", each.title) for each in block.headings[-1:])
+    ):
         return library
     if not others:
         return None

@@ -67,7 +67,7 @@ def _is_aside(path: tuple[Heading, ...], readme: bool) -> bool:
     title = bare_title(path[-1])
     if says("aside_in_readme_only", title):
         return readme and not any(says("start_heading", outer.title) for outer in path)
-    numbered = re.match(r"(?i)\W*(step )?\d", path[-1].title) and not readme
+    numbered = says("numbered_heading", path[-1].title) and not readme
     return (
         says("aside_heading", title)
         and not says("start_heading", title)

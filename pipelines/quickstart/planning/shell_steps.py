@@ -48,10 +48,12 @@ def add_command(draft: Draft, block: Block, typed: Typed, last: bool = True) -> 
     if blank := draft.blank_in(typed.text, shell=True):
         if subcommand := examples.SUBCOMMAND.match(typed.text):
             draft.missed.setdefault(subcommand[1], subcommand[2])
+        draft.illustrated.append((console.program(typed.text), block))
         draft.skip(block, blank, typed, relied_on=bool(PREPARES.match(typed.text)) and "placeholder" in blank)
         return
     unnamed.name_by_command(draft, typed.text)
     if not block.role and (reason := examples.illustration(draft, block, typed)):
+        draft.illustrated.append((console.program(typed.text), block))
         draft.skip(block, reason, typed, confidence=0.8)
         return
     lead = f"{last_sentence(block.lead) if last else ''} {typed.comment}"

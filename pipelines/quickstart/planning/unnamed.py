@@ -8,7 +8,7 @@ from pipelines.pages import shell_syntax
 from pipelines.quickstart.planning import console, naming, snippets
 from pipelines.quickstart.planning.draft import Draft
 from pipelines.quickstart.planning.installs import canonical, install_in
-from pipelines.quickstart.planning.knowledge import matches
+from pipelines.quickstart.planning.knowledge import matches, table, without
 
 CODE = ("python", "javascript")
 MOST_PARTS = 8
@@ -28,8 +28,12 @@ def name_by_command(draft: Draft, command: str) -> None:
     step = draft.steps[at]
     named = naming.scripts_run_by(" ".join(word for line in shell_syntax.commands(command) for word in line))
     snippet = snippets.read(step.text, step.language)
-    if not named and snippet.only_defines and console.program(command) in snippet.imports:
-        # A tool that finds its file by convention, such as a task runner. The prose has the name somewhere.
+    program = console.program(without("runners", command))
+    convention = table("programs")["conventions"].get(program)
+    if not named and convention and re.search(convention["holds"], step.text):
+        named = [convention["file"]]
+    elif not named and snippet.only_defines and program in snippet.imports and not draft.files:
+        # Another tool that finds its own file, such as a task runner. The prose has the name somewhere.
         named = draft.spoken
     for path in named:
         name = posixpath.basename(path)

@@ -13,11 +13,12 @@ import vl_convert
 from business.sample import Sample
 from models.economics import Economics
 from models.site import Watched
+from models.story import Tone
 from reports.story.tell import TONES
 
 WIDTHS = (1000, 320)
 FEWEST_DAYS, MOST_DAYS, BINS = 14, 60, 24
-STATES = {"good": "Works", "warn": "No verdict", "bad": "Broken"}
+STATES: dict[Tone, str] = {"good": "Works", "warn": "No verdict", "bad": "Broken"}
 SERIES = ["var(--link)", "var(--good)", "var(--warn)", "var(--bad)", "var(--muted)", "var(--ink)"]
 TEXT = {"labelColor": "var(--muted)", "titleColor": "var(--ink)", "labelFontSize": 12, "titleFontSize": 12}
 LINES = dict.fromkeys(("gridColor", "domainColor", "tickColor"), "var(--rule)")

@@ -42,6 +42,8 @@ def add(draft: Draft, block: Block) -> None:
     if ran or (kind not in ("output", "data") and reason != ALTERNATIVE):
         draft.way = block if ran else None
     draft.just_ran &= ran
+    if kind != "shell":
+        draft.opened = []
 
 
 def _run(draft: Draft, block: Block, kind: Kind) -> None:
@@ -110,5 +112,5 @@ def _is_output(block: Block, kind: Kind) -> bool:
     if kind in ("python", "javascript"):
         snippet = snippets.read(block.text, kind)
         values = snippet.inert or not snippet.parses or re.match(r"[A-Z]\w*\(", block.text)
-        return bool(values) and not snippet.imports
+        return bool(values) and not snippet.imports and not block.text.startswith(("def ", "class "))
     return kind == "data" and not naming.files_in(lead) and not naming.is_file(block.caption)

@@ -41,7 +41,7 @@ def add_script(draft: Draft, block: Block, language: str, typed: Typed | None = 
         typed,
         kind="server" if serves else "code",
         language=language,
-        session=language if goes_on or snippet.awaits or cell else None,
+        session=draft.session(language) if goes_on or snippet.awaits or cell else None,
         echo=cell,
         fails=block.role == "fails" or bool(said_to_fail),
         reason=doubt or ("code that goes on from earlier code" if goes_on else "code that stands alone"),
@@ -77,7 +77,7 @@ def add_session(draft: Draft, block: Block, language: str, text: str) -> None:
             typed,
             kind="server" if matches("server_code", typed.text) else "code",
             language=language,
-            session=language,
+            session=draft.session(language),
             echo=True,
             reason=doubt or "typed at the interpreter's prompt",
             confidence=GUESS if doubt else 1.0,
@@ -113,7 +113,7 @@ def _after_server(draft: Draft, block: Block, snippet: Snippet, language: str) -
         if tour.orders(block):
             return None
         if matches("server_code", block.text):
-            visited = block in draft.tried or servers.ADDRESS.search(block.after)
+            visited = block in draft.next_commands or servers.ADDRESS.search(block.after)
             return "another version of the server above" if server.language == language and not visited else None
         served = "\n".join([server.text, *draft.files.values()])
         same_framework = set(snippet.imports) & set(re.findall(r"\w+", served)) - sys.stdlib_module_names
@@ -130,7 +130,7 @@ def _share_providers(draft: Draft, snippet: Snippet, language: str) -> bool:
     for at in providers:
         if not draft.steps[at].session:
             reason = draft.steps[at].reason.replace("stands alone", "later code builds on")
-            draft.change(at, session=language, reason=reason)
+            draft.change(at, session=draft.session(language), reason=reason)
     return bool(providers)
 
 

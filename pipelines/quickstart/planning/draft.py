@@ -34,6 +34,9 @@ class Draft:
     """Commands, by block and line, that are another way to install, with the one that is followed."""
     tried: set[Block] = field(default_factory=set)
     """Blocks that a command follows, in their section or the next."""
+    next_commands: dict[Block, list[str]] = field(default_factory=dict)
+    opened: list[str] = field(default_factory=list)
+    """The files that the last command opened in an editor, or made empty."""
     before: str | None = None
     """What the prose has told the reader to do to the server before the next step."""
     server: int | None = None
@@ -55,12 +58,17 @@ class Draft:
     scaffolded: bool = False
     """A command has made files that the page does not list."""
     has_run_code: bool = False
+    restarts: int = 0
+    """How often the reader has left the interpreter, because a module that it had loaded was changed."""
     excerpts: int = 0
     last_excerpt: Block | None = None
     readme: bool = False
 
     def has_module(self, name: str) -> bool:
         return any(name in re.split(r"[/.]", path) for path in self.files) or f"{name}.py" in self.mentioned
+
+    def session(self, language: str) -> str:
+        return f"{language}{self.restarts + 1 if self.restarts else ''}"
 
     def wins(self, block: Block) -> bool:
         """It holds the install command that was chosen over others."""

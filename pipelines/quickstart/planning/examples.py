@@ -52,6 +52,7 @@ def _supposes_a_checkout(draft: Draft, typed: Typed) -> bool:
     if not matches("project_files", typed.text):
         return False
     has_project = draft.scaffolded or draft.files or draft.mentioned & set(naming.files_in(typed.text))
+    has_project = has_project or ("cd" in draft.mentioned and "mkdir" not in draft.mentioned)
     builds = install_in(typed.text) or "setup.py" in typed.text
     return not has_project and bool(draft.readme or (builds and not draft.steps))
 
@@ -103,6 +104,10 @@ def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
             return f"uses the id {token} from the author's own run"
     if _has_nothing_to_work_on(draft, block, typed):
         return "one more example for the reader's own project"
+    return _lacks_input(draft, block, typed, files)
+
+
+def _lacks_input(draft: Draft, block: Block, typed: Typed, files: set[str]) -> str | None:
     unseen = _unseen(draft, typed.text)
     if "^D" in typed.shown:
         draft.absent |= files

@@ -57,6 +57,8 @@ def _looks_like_a_slip(draft: Draft, block: Block, snippet: Snippet, unknown: fr
     """A forgotten import or a typo stays in the plan, since the reader meets it too."""
     if unknown & draft.absent:
         return False
+    if not draft.has_run_code and unknown <= snippet.dotted & draft.installed:
+        return True
     near = not draft.has_run_code or draft.blocks[-1].headings == block.headings
     if ((near or snippet.imports) and _are_plain_slips(draft, snippet, unknown)) or (
         snippet.imports and not unknown & snippet.free_now

@@ -6,11 +6,11 @@ from dataclasses import replace
 from itertools import dropwhile
 
 from pipelines.pages.document import Block
-from pipelines.quickstart.planning import naming, snippets, tour
+from pipelines.quickstart.planning import naming, snippets, tour, unnamed
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.draft import GUESS, Draft
 from pipelines.quickstart.planning.installs import install_in
-from pipelines.quickstart.planning.knowledge import cue, last_sentence, says, shows_failure
+from pipelines.quickstart.planning.knowledge import cue, last_sentence, says, shows_failure, words
 from pipelines.quickstart.planning.naming import Name
 
 CODE = ("python", "javascript")
@@ -55,7 +55,30 @@ def _name(draft: Draft, block: Block, language: str) -> Name | None:
     if language in ("diff", "patch") and (header := re.search(r"^\+\+\+ (?:b/)?(\S+)", block.text, re.MULTILINE)):
         return Name(header[1], "the diff")
     name = naming.name_of(block, language)
-    return name if name and not _is_product(draft, name.path) else _same_file(draft, block, language)
+    if name and not _is_product(draft, name.path):
+        return name
+    opened = [path for path in draft.opened if language and language != "shell" and naming.fits(path, language)]
+    if len(opened) == 1:
+        return Name(
+            opened[0], "the command before it", block.lead, whole=not (draft.scaffolded or opened[0] in draft.files)
+        )
+    return _run_next(draft, block, language) or _same_file(draft, block, language)
+
+
+def _run_next(draft: Draft, block: Block, language: str) -> Name | None:
+    """A whole program is the script that the next command runs, even where that replaces an earlier version."""
+    if language not in CODE or block not in draft.next_commands:
+        return None
+    snippet = snippets.read(block.text, language)
+    if snippet.free - words("test_globals") or snippet.elided or not (snippet.imports or snippet.free):
+        return None
+    path = next((path for each in draft.next_commands[block] for path in unnamed.scripts_in(each)), "")
+    if not naming.fits(path, language) or posixpath.basename(path).rpartition(".")[0] in snippet.imports:
+        return None
+    is_new = posixpath.basename(path) not in draft.mentioned
+    redefines = set(DEFINITION.findall(block.text)) & set(DEFINITION.findall(draft.files.get(path, "")))
+    again = path in draft.files and (redefines or "__main__" in block.text)
+    return Name(path, "the command after it", block.lead, whole=True) if path and (is_new or again) else None
 
 
 def _is_product(draft: Draft, path: str) -> bool:
@@ -100,7 +123,7 @@ def _known_path(draft: Draft, path: str) -> str:
 
 def _write(draft: Draft, block: Block, name: Name, language: str) -> None:
     held = draft.files.get(name.path)
-    creates = says("create_file", name.said) and held is None
+    creates = (name.whole or says("create_file", name.said)) and held is None
     write, other = _how(block, name, language, held, creates)
     changes = says("edit_file", name.said) or (write != "replace" and says("add_to_file", name.said))
     could_be_made = any(step.kind == "shell" and not install_in(step.text) for step in draft.steps[:50])
@@ -120,9 +143,19 @@ def _write(draft: Draft, block: Block, name: Name, language: str) -> None:
     )
     if other:
         draft.change(-1, readings=(draft.steps[-1].model_copy(update={"write": other}),))
+    if held is not None and _is_loaded(draft, name.path):
+        draft.restarts += 1
+        draft.names.clear()
     draft.files.pop(name.path, None)
     draft.files[name.path] = block.text if write == "replace" else f"{held or ''}\n{block.text}"
     draft.mentioned.update(name.path.split("/"))
+
+
+def _is_loaded(draft: Draft, path: str) -> bool:
+    """The open Python interpreter has imported this file, and would not see a change to it."""
+    typed = (step.text for step in draft.steps if step.session == draft.session("python"))
+    module = path.partition("/")[0].removesuffix(".py")
+    return path.endswith(".py") and any(module in snippets.read(text, "python").imports for text in typed)
 
 
 def _how(block: Block, name: Name, language: str, held: str | None, creates: bool) -> tuple[str, str | None]:
@@ -130,6 +163,8 @@ def _how(block: Block, name: Name, language: str, held: str | None, creates: boo
     text, said = block.text, name.said
     if language in ("diff", "patch") or (language == "" and text.startswith("@@")):
         return "patch", None
+    if name.whole:
+        return "replace", None
     code = snippets.read(text, language) if language in CODE else None
     if snippets.ELISION.search(text) and not creates and not (code and code.imports and not code.free and held is None):
         return "merge", None
@@ -139,7 +174,7 @@ def _how(block: Block, name: Name, language: str, held: str | None, creates: boo
         return "append", None
     adds = says("add_to_file", said)
     if code:
-        if code.free - {"describe", "it", "test", "expect"} or text.startswith(" "):
+        if code.free - words("test_globals") or text.startswith(" "):
             return ("merge", None) if held is not None or adds or says("edit_file", said) else ("replace", None)
         if held is None:
             return ("merge", None) if adds and not code.imports else ("replace", None)

@@ -14,7 +14,7 @@ PATH = re.compile(
 FIRST_LINE = re.compile(
     r"(?i)\s*(?:#|//|--|;|/\*|<!--|\{#)[\s-]*(?:(?:contents? of|file(?: ?name)?|in(?:side)?"
     r"|save (?:this |it )?(?:as|in|to)|path|title):?\s+)?"
-    r"(?:the |a |your )?(?:file )?[`'\"]?(\S+?)[`'\"]?(?: file)?:?\s*(?:\*/|-->|#\}|\(.*\))?\s*$"
+    r"(?:the |a |your )?(?:file )?[`'\"]?(\S+?)[`'\"]?(?: file)?:?\s*(?:\*/|-->|#\}|\(.*\)|(?:,| -) .*)?\s*$"
 )
 FARTHEST = 500
 """Characters of prose between a file's name and its block."""
@@ -26,6 +26,8 @@ class Name:
     source: str
     said: str = ""
     """The words that tell what to do with the file."""
+    whole: bool = False
+    """The block is all that the file holds."""
 
 
 def is_file(word: str) -> bool:
@@ -121,6 +123,6 @@ def scripts_run_by(command: str) -> list[str]:
         path.removeprefix("./") for path in files_in(command) if path.endswith((".py", ".js", ".mjs", ".cjs", ".ts"))
     ]
     modules = re.findall(
-        r"(?:--app[ =]|\s-A |FLASK_APP=)(\w+)(?![\w./])|\s(\w+):(?:app|api|application|create_app)\b", command
+        r"(?:--app[ =]|\s-A |FLASK_APP=)(\w+)(?![\w./])|\s([a-zA-Z_]\w*):(?i:\w*app|api|application|server)\b", command
     )
     return named + [f"{first or second}.py" for first, second in modules]

@@ -20,6 +20,9 @@ def add(draft: Draft, block: Block) -> None:
         draft.skip(block, "output")
         return
     lead = last_sentence(block.lead)
+    if servers.ADDRESS.search(lead) and not servers.ADDRESS.search(step.text) and not says("serving", block.text):
+        draft.skip(block, "what a browser shows")
+        return
     if "`" in lead and says("other_command", lead):
         draft.skip(block, "the output of another command")
         return

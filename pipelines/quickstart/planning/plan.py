@@ -43,8 +43,9 @@ def plan(route: Route, options: PlanOptions = PlanOptions()) -> Runbook:  # noqa
         draft.spoken = naming.files_in(" ".join(re.findall(r"`([^` ]+\.\w+)`", _prose(document))))
         followed, dropped = _path(draft, page, document)
         left_out += dropped
-        draft.rivals = rivals.find([item for item in followed if isinstance(item, Block)], draft.known)
-        draft.tried = tour.tried([item for item in followed if isinstance(item, Block)], draft.known)
+        ahead = [item for item in followed if isinstance(item, Block)]
+        draft.rivals = rivals.find(ahead, draft.known)
+        draft.tried, draft.next_commands = tour.tried(ahead, draft.known), tour.next_commands(ahead, draft.known)
         for item in _install_first(draft, followed):
             if isinstance(item, Block):
                 blocks.add(draft, item)

@@ -100,6 +100,8 @@ def _beyond_quickstart(document: Document, aside: Collection[Heading]) -> dict[H
         between = order[order.index(installs[0]) + 1 : order.index(first)]
         leads_up = first not in starts and len(between) <= MOST_SECTIONS_BETWEEN
         followed |= {head for head in between if leads_up or says("prepare_heading", bare_title(head))}
+        if first not in starts:
+            followed.update(between[:1])
     sizes = Counter(heading for block in document.blocks for heading in block.headings)
     # A quickstart of a block or two mostly only installs, and the first use follows it.
     if first and (first not in starts or sizes[first] <= 2):

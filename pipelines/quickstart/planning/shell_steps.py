@@ -10,6 +10,7 @@ from pipelines.quickstart.planning import (
     console,
     examples,
     file_steps,
+    naming,
     servers,
     sessions,
     unnamed,
@@ -42,6 +43,8 @@ def add(draft: Draft, block: Block) -> None:
 def add_command(draft: Draft, block: Block, typed: Typed, last: bool = True) -> None:
     if "install" in typed.text or " add " in typed.text:
         typed.text = TEMPLATE_VERSION.sub("", typed.text)
+    opens = console.program(typed.text) in words("editors") | {"touch"}
+    draft.opened = naming.files_in(typed.text.partition(" #")[0]) if opens else []
     if not block.role and (reason := _not_typed(draft, block, typed)):
         draft.skip(block, reason, typed)
         return

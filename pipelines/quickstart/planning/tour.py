@@ -1,7 +1,7 @@
 """Where a page stops leading its reader by the hand, and turns to listing what else the tool can do."""
 
 from collections.abc import Collection, Sequence
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, pairwise
 
 from pipelines.pages.document import Block, Heading
 from pipelines.quickstart.planning import console, naming, sections, snippets
@@ -38,17 +38,28 @@ def beyond(blocks: Sequence[Block], known: Collection[str], readme: bool) -> lis
 
 
 def tried(blocks: Sequence[Block], known: Collection[str]) -> set[Block]:
+    """The blocks that a command follows, in their own section or the next."""
     found: set[Block] = set()
-    command_in: list[tuple[Heading, ...]] = []
+    sections_since: set[tuple[Heading, ...]] = set()
     for block in reversed(blocks):
         if kind_of(block, known) == "shell" and block.origin != "inline":
-            command_in = [block.headings]
-        elif command_in and (block.headings in command_in or len(set(command_in)) == 1):
-            command_in.append(block.headings)
-            found.add(block)
-        else:
-            command_in = []
+            sections_since = {block.headings}
+        elif sections_since:
+            sections_since.add(block.headings)
+            if len(sections_since) <= 2:
+                found.add(block)
     return found
+
+
+def next_commands(blocks: Sequence[Block], known: Collection[str]) -> dict[Block, list[str]]:
+    """For a block, the commands in the very next block of its section."""
+    return {
+        block: [typed.text for typed in console.split(following.text, known)]
+        for block, following in pairwise(blocks)
+        if following.headings == block.headings
+        and kind_of(block, known) in CODE
+        and kind_of(following, known) == "shell"
+    }
 
 
 def orders(block: Block) -> bool:
@@ -82,7 +93,7 @@ def _announces_use(heading: Heading) -> bool:
 def _leads(part: Section, known: Collection[str]) -> int:
     """1 for a section that leads the reader on, -1 for a loose one, and 0 where it could be either."""
     headings = part[0][0].headings
-    if says("start_heading", headings[-1].title) or says("step_heading", headings[-1].title):
+    if any(says(cue, headings[-1].title) for cue in ("start_heading", "step_heading", "needed_heading")):
         return 1
     if any(block.origin == "cell" or orders(block) for block, _ in part):
         return 1

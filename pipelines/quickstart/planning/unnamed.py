@@ -20,13 +20,23 @@ def _recent_code(draft: Draft) -> int | None:
     return None if at is None or draft.steps[at].kind == "file" or draft.steps[at].echo else at
 
 
+def scripts_in(command: str) -> list[str]:
+    """The reader's own scripts that a command runs."""
+    lines = shell_syntax.commands(command)
+    # A program on the PATH may end in .py too, and a variable may name the script.
+    words = [word for line in lines for at, word in enumerate(line) if at or "/" in word]
+    words = ["", *words, *re.findall(r"\b[A-Z_]+=\S+", command)]
+    named = [] if install_in(command) else naming.scripts_run_by(" ".join(words))
+    return [path for path in named if posixpath.basename(path) not in ("setup.py", "manage.py")]
+
+
 def name_by_command(draft: Draft, command: str) -> None:
     """`python app.py`, where nothing has made app.py, names the code just before it."""
     at = _recent_code(draft)
     if at is None or install_in(command):
         return
     step = draft.steps[at]
-    named = naming.scripts_run_by(" ".join(word for line in shell_syntax.commands(command) for word in line))
+    named = scripts_in(command)
     snippet = snippets.read(step.text, step.language)
     program = console.program(without("runners", command))
     convention = table("programs")["conventions"].get(program)
@@ -37,7 +47,7 @@ def name_by_command(draft: Draft, command: str) -> None:
         named = draft.spoken
     for path in named:
         name = posixpath.basename(path)
-        if name not in draft.mentioned and name not in ("setup.py", "manage.py") and naming.fits(path, step.language):
+        if name not in draft.mentioned and naming.fits(path, step.language):
             _save(draft, at, path, f"the command after it needs {path}")
             return
 

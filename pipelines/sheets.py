@@ -15,7 +15,8 @@ SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50
 BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?")
 COMMENT = re.compile(r"(?:^|\s)#(?:\s.*)?$|^#.*")
-RULE = re.compile(r"[-=:\s]*")
+RULE = re.compile(r"[-=:\s]*|(?:`{3,}|~{3,}) ?\w*")
+"""A row that only draws: blank, a table's rule or a Markdown fence."""
 
 Columns = Mapping[str, Sequence[str]]
 """Each wanted column, with the other headings that it goes by. The first is the one that a file must have."""

@@ -9,7 +9,7 @@ from flows import loading
 from flows.jobs import audit as job
 from models.errors import BadInput
 from models.job import Skip
-from pipelines.audit import baseline
+from pipelines.audit import baseline, lists
 from tests.histories import History, private
 from warehouse.query import query
 
@@ -49,6 +49,12 @@ def test_a_baseline_is_read_as_windows_saves_it_and_no_other_file_is_overwritten
     assert baseline.read(file) == {"stale docs/a b.md --x"}
     with pytest.raises(BadInput, match=r"README\.md:1"):
         baseline.write(acme.folder / "README.md", acme.audit(context))
+
+
+@pytest.mark.parametrize("text", ["```csv\nrepo,team\nacme/acme,yes\n```\n", "~~~\nacme/acme\n~~~\n"])
+def test_the_fence_around_a_pasted_list_is_no_repository(tmp_path, text):
+    (tmp_path / "list.csv").write_text(text)
+    assert [repo for repo, _ in lists.read(tmp_path / "list.csv")] == ["acme/acme"]
 
 
 def test_the_issue_mentions_nobody_and_a_submission_has_no_team_unless_asked(acme, cli, context):

@@ -23,7 +23,12 @@ BARE = re.compile(
     r"^\W*([A-Z]\w+|[a-z]+_\w+)\W*$|(?<![\w/])(?<![\w)]\.)([A-Z]\w+(?:Error|Exception|Warning)\b|\w+(?=\(\)))", re.ASCII
 )
 ALONE = re.compile(r"\s*(?:(?:async )?def |await )?(\.)?([A-Za-z]\w{3,})(\(.*\))?\s*", re.ASCII)
-CALL_PARTS = re.compile(r"(\w*)\(|(\))|(?<![\w.-])([a-z]\w*)=(?!=)", re.ASCII)
+CALL_PARTS = re.compile(r"(?<![\w.])([\w.]*)\(|(\))|(?<![\w.-])([a-z]\w*)=(?!=)", re.ASCII)
+CHAINED = re.compile(r"(?:\b(\w+)\([^()]*\)|\)|^\s*)\.([a-z]\w+)(?=\()", re.ASCII)
+KEY = re.compile(r"""^[\s{]*["']?([a-z]\w+)["']?: """)
+SNAKE = re.compile(r"(?<![\w/.=@#%-])(?:[a-z]\w*\.)*[a-z][a-z0-9]*(?:_[a-z0-9]+)+(?![\w/*@-]|\.\w)", re.ASCII)
+SUBCLASS = re.compile(r"^( *)class \w+\(([\w.]+)\):.*\n((?:\1 .*\n?|\s*\n)+)", re.MULTILINE)
+OVERRIDE = re.compile(r"( +)(?:(?:async )?def (\w+)\(|(\w+)(?:: [^=]+)? = )")
 OWN = re.compile(
     r"\b(?:def|class|function|func|fn|const|let|var|struct|interface|type|enum|as|for)\s+(?:mut )?(\w+)"
     r"|^(?:>>> )?\s*(?:self\.)?([a-z]\w*|[A-Z][a-z]\w*)(?:, \w+)* :?= "
@@ -36,14 +41,16 @@ IMPORT = re.compile(
 )
 SHELL_PARTS = re.compile(r"\s(?:\|\|?|&&|;)\s|\$\(|;\s")
 PROMPT = re.compile(r"^\s*(?:\S*[$#%>❯] |(?:- )?(?:run|command|script): |RUN |CMD |- )?\s*(?:\w+=\S* +)*")
+HELP_TEXT = re.compile(r"[\[*`]*-|[A-Z][a-z]+$")
+"""How a line that is no command starts: with a flag, or as a sentence."""
 LONGEST_LINE = 2000
 
 
 class Mention(NamedTuple):
     name: str
     form: str
-    """title, prose, code, call (a plain word with brackets), member, keyword, flag, subcommand, import,
-    own (the page's example defines it) or gone (the page says so)."""
+    """title, prose, code, call (a plain word with brackets), member, keyword, key (of a mapping), flag, subcommand,
+    import, override (of a base class's member), own (the page's example defines it) or gone (the page says so)."""
     context: str
     """The qualifier, callee, module, program, or for a flag `program words` or ` nearby words`."""
     lines: tuple[int, ...]
@@ -93,15 +100,20 @@ def _in_prose(passage: Passage) -> Found:
             continue
         yield from ((flag, "flag", nearby, number) for flag in FLAG.findall(line))
         yield from ((name, "prose", "", number) for name in VARIABLE.findall(line))
+        for name in SNAKE.findall(line):
+            yield from _names(name, number, "prose")
 
 
 def _in_snippet(text: str, line: int, form: str, nearby: str, heading: str) -> Found:
+    # A reference lists `.close()` and `__init__(url)` under the heading of their class.
+    classes = re.findall(r"\b[A-Z]\w+", heading)
+    if classes:
+        text = text.replace("def __init__(", f"{classes[-1]}(")
     if alone := ALONE.fullmatch(text):
         dot, name, brackets = alone.groups()
         if brackets and not distinctive(name):
             yield name, "call", "", line
-        # A reference lists `.close()` under the heading of its class.
-        if dot and (classes := re.findall(r"\b[A-Z]\w+", heading)):
+        if dot and classes:
             yield name, "member", classes[-1], line
     yield from _commands(text, line, nearby)
     yield from _names(text, line, form)
@@ -109,7 +121,7 @@ def _in_snippet(text: str, line: int, form: str, nearby: str, heading: str) -> F
 
 
 def _in_code(passage: Passage) -> Found:
-    command = ""
+    command, defines = "", passage.language not in listed("prose", "config_languages")
     for number, line in enumerate(passage.text.split("\n"), passage.line):
         if (
             not line.strip()
@@ -121,7 +133,7 @@ def _in_code(passage: Passage) -> Found:
         if ("#" in line or "//" in line) and speaks_of_past(line):
             continue
         line = LINK.sub(" ", line)
-        for own in OWN.finditer(line):
+        for own in OWN.finditer(line) if defines else ():
             yield own[1] or own[2], "own", "", number
         # A continued line belongs to the program that began it.
         yield from _commands(
@@ -129,12 +141,24 @@ def _in_code(passage: Passage) -> Found:
         )
         command = (command or FLAG.sub("", line.rstrip("\\ "))) if line.rstrip().endswith("\\") else ""
         yield from _names(line, number, "code")
+        if key := KEY.match(line):
+            yield key[1], "key", "", number
+        for callee, name in CHAINED.findall(line) if "." in line else ():
+            yield name, "member", callee if callee[:1].isupper() else "", number
     yield from _keywords(passage.text, passage.line)
+    yield from _overrides(passage)
     for match in IMPORT.finditer(passage.text) if re.search("import|require|use ", passage.text) else ():
         group = next(letter for letter in "abcde" if match[letter])
         for name in re.finditer(r"\w+", match[group.upper()]):
             at = match.start(group.upper()) + name.start()
             yield name[0], "import", match[group], passage.line + passage.text.count("\n", 0, at)
+
+
+def _overrides(passage: Passage) -> Found:
+    for block in SUBCLASS.finditer(passage.text) if "class " in passage.text else ():
+        first = passage.line + passage.text.count("\n", 0, block.start(3))
+        members = [(one, n) for n, line in enumerate(block[3].split("\n"), first) if (one := OVERRIDE.match(line))]
+        yield from ((one[2] or one[3], "override", block[2], n) for one, n in members if one[1] == members[0][0][1])
 
 
 def _names(text: str, line: int, form: str) -> Found:
@@ -158,7 +182,7 @@ def _keywords(text: str, line: int) -> Found:
         elif part[2]:
             calls = calls[:-1]
         elif not part[3]:
-            calls.append(part[1])
+            calls.append(part[1].lstrip("."))
 
 
 def _commands(text: str, line: int, nearby: str) -> Found:
@@ -167,7 +191,7 @@ def _commands(text: str, line: int, nearby: str) -> Found:
         if not typed:
             continue
         plain = [word for word in (typed[0].rpartition("/")[2], *typed[1:]) if re.fullmatch(r"[a-z][\w:-]*", word)][:5]
-        listing = typed[0].lstrip("[*`").startswith("-")
+        listing = bool(HELP_TEXT.match(typed[0]))
         for flag in FLAG.findall(part.partition(" -- ")[0]):  # what follows `--` is passed on
             yield flag, "flag", nearby if listing else " ".join(plain) or "?", line
         run = [word for word in typed[:5] if word not in ("sudo", "npx", "python", "python3", "-m")]

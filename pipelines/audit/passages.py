@@ -10,10 +10,13 @@ FENCE = re.compile(r"[\s>]*(?:[-*] )?(`{3,}|~{3,})([^`]*)$")
 HASHES = re.compile(r"(#{1,6}|={1,6}) +(\S.*)")
 UNDERLINE = re.compile(r"([=~^\"'`#*+.-])\1{2,}\s*$")
 DESCRIBES = re.compile(
-    r"\s*(?:\.\. (?:\w+:)?(?:auto\w+|function|class|method|attribute|data|exception"
+    r"\s*(?:\.\. (?:\w+:)?(?:auto\w+|function|class|meth(?:od)?|attribute|data|exception"
     r"|decorator|option|cmdoption|envvar|setting|confval|property|\w+method)::|:::) +(\S.*)"
 )
-LITERAL = re.compile(r"\s*\.\. (?:code|code-block|sourcecode|doctest|testcode|parsed-literal)::|(?!\s*\.\. ).*::\s*$")
+LITERAL = re.compile(
+    r"\s*\.\. (?:code|code-block|code-tab|sourcecode|doctest|testcode|parsed-literal)::|(?!\s*\.\. ).*::\s*$"
+)
+LANGUAGE = re.compile(r"(?:```|~~~|::|\{code[\w-]*\}) *(\w+)")
 ENTRY = re.compile(r"\s*(?:[-*+] |\||\d+\. )")
 COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 LONGEST_PARAGRAPH = 20_000
@@ -28,6 +31,7 @@ class Passage(NamedTuple):
     """The titles that it stands under, without the page's own."""
     past: bool = False
     """It speaks of what once was."""
+    language: str = ""
 
 
 def passages(text: str, path: str) -> Iterator[Passage]:
@@ -52,7 +56,9 @@ def passages(text: str, path: str) -> Iterator[Passage]:
             past_indent = _indent(body)
         if kind == "title" and (described := DESCRIBES.match(body)):
             body = described[1]
-        yield Passage(kind, body, start + 1, " ".join(title[1][:80] for title in titles[-2:]), past)
+        named = LANGUAGE.search(lines[start - 1]) if kind == "code" and start else None
+        heading = " ".join(title[1][:80] for title in titles[-2:])
+        yield Passage(kind, body, start + 1, heading, past, named[1].lower() if named else "")
 
 
 def speaks_of_past(text: str) -> bool:

@@ -36,9 +36,10 @@ def _read(text: str) -> tuple[bool, set[str]]:
     import yaml
 
     try:
-        fields = yaml.load(text, yaml.BaseLoader) or {}
-    except (yaml.YAMLError, RecursionError):
-        raise ValueError("the text is not valid YAML") from None
+        fields = yaml.load(text.replace("\N{NO-BREAK SPACE}", " "), yaml.BaseLoader) or {}
+    except (yaml.YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        raise ValueError(f"the text is not valid YAML{f' at line {mark.line + 1}' if mark else ''}") from None
     if not isinstance(fields, dict):
         raise ValueError("there are no `key: value` lines")
     fields = {key.lower(): value for key, value in fields.items()}

@@ -87,9 +87,7 @@ class Removals:
         for one, held in zip(unread, follows, strict=True):
             new = old if held else words.lines(next(blobs)) if one.new else set()
             old = words.lines(next(blobs))
-            self.memo.put(
-                f"lost {one.old} {one.new}", words.folded(" ".join(words.only_in(old, new) - words.only_in(new, old)))
-            )
+            self.memo.put(f"lost {one.old} {one.new}", words.folded(" ".join(words.lost(old, new))))
         return (self.memo.known(f"lost {one.old} {one.new}") for one in stretches)
 
     def ever_lost(self, name: str) -> bool:
@@ -98,7 +96,7 @@ class Removals:
     def find(self, name: str, fits: Callable[[Definition, str], bool]) -> Removal | None:
         """The newest removal of a definition of `name` that `fits`."""
         stretches = sorted(self._losing.get(words.folded(name), ()), key=lambda one: -one.time)
-        likely = (one for one in stretches if self._may_define(one.old, name))
+        likely = (one for one in stretches if self._may_define(one, name))
         for stretch, _ in zip(likely, range(STRETCHES_TRIED), strict=False):
             for definition in self.code.definitions(stretch.path, stretch.old):
                 if (
@@ -109,16 +107,21 @@ class Removals:
                     return Removal(definition, change)
         return None
 
-    def _may_define(self, blob: str, name: str) -> bool:
-        """False where the file only calls or imports the name, which spares most parsing."""
+    def _may_define(self, stretch: Stretch, name: str) -> bool:
+        """False where the lines that went only used the name, which spares most parsing."""
 
         def work_out() -> bool:
-            if "-" in name or name.islower():
+            if name.startswith("--"):
+                spelled = re.sub("[-_]", "[-_]?", name[2:]).encode()
+                shape = re.compile(rb"(?:[\"'`|]|--)%b(?![\w-])|^\s*(?:pub\S* )?%b:" % (spelled, spelled), re.I)
+            elif "-" in name or name.islower():
                 return True
-            holding = (line for line in self.snapshot.read(blob).split(b"\n") if name.encode() in line)
-            return any(re.search(BEFORE_A_DEFINITION + name.encode() + rb"\b", line) for line in holding)
+            else:
+                shape = re.compile(BEFORE_A_DEFINITION + name.encode() + rb"\b")
+            old, new = (words.lines(self.snapshot.read(blob)) for blob in (stretch.old, stretch.new))
+            return any(map(shape.search, old - new))
 
-        return self.memo.get(f"may define {blob} {name}", work_out)
+        return self.memo.get(f"may define {stretch.old} {stretch.new} {name}", work_out)
 
     def _change(self, stretch: Stretch, definition: Definition) -> Change | None:
         def defines(blob: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from models.audit import Evidence
@@ -20,14 +21,16 @@ GRACE_DAYS = 365
 UNTIED_DAYS = 730
 """A bare name that stayed in the docs this long after the code lost it nearly always means something else."""
 
+Fits = Callable[[Definition, str], bool]
+"""Of a definition and its file."""
+
 
 class Suspect(NamedTuple):
     """A mention, and which removed definition would explain it."""
 
     page: str
     mention: Mention
-    fits: Callable[[Definition, str], bool]
-    """Of a definition and its file."""
+    fits: Fits
     gone: Callable[[], bool]
 
 
@@ -41,27 +44,31 @@ def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[str,
     removals = Removals(code, (suspect.mention.name for suspect in suspects), watched)
     long_ago = code.snapshot.commits[0].time - UNTIED_DAYS * DAY
     found: dict[tuple[str, str], tuple[Removal, set[int]]] = {}
+    qualified = set()
     for page, mention, fits, gone in suspects:
         name = mention.name
-        if removals.ever_lost(name) and gone() and (removal := removals.find(name, fits)):
-            if _meant_otherwise(
-                mention, removal.definition, docs.words[page], name in examples - _titled(mentions[page])
-            ):
-                continue
-            if removal.change.commit.time < long_ago and not _tied(mention, removal.definition, own):
-                continue
+        if not (removals.ever_lost(name) and gone()):
+            continue
+        in_example = name in examples and name not in _vouched(mentions[page], own)
+        removal = removals.find(name, partial(_meant, mention, fits, docs.words[page], in_example))
+        if removal and (removal.change.commit.time >= long_ago or _tied(mention, removal.definition, own)):
             found.setdefault((page, name), (removal, set()))[1].update(mention.lines)
+            if mention.form in ("import", "member") and _our_package(mention.context, own):
+                qualified.add((page, name))
     now: Counter[str] = Counter()
     for (_, name), (_, lines) in found.items():
         now[name] += len(lines)
     pages = defaultdict(list)
     for (page, name), (removal, lines) in found.items():
-        if code.snapshot.excluded(removal.change.path) or survivors.outlived(removal, removals):
+        if code.snapshot.excluded(removal.change.path) or survivors.outlived(
+            removal, removals, (page, name) in qualified
+        ):
             continue
         # A name that came into the docs after it left the code means something else, and one that writers went on
         # using still works, from somewhere that we cannot see.
         time = removal.change.commit.time
-        if docs.times_named(name, time) and now[name] <= docs.times_named(name, time + GRACE_DAYS * DAY):
+        named = (page, name) in qualified or docs.times_named(name, time + 1)
+        if named and now[name] <= docs.times_named(name, time + GRACE_DAYS * DAY):
             pages[page].append(_evidence(name, sorted(lines), removal, removals.new_name(removal)))
     return {page: sorted(listed, key=lambda one: (one.line, one.name)) for page, listed in pages.items()}
 
@@ -72,30 +79,36 @@ def _evidence(name: str, lines: list[int], removal: Removal, new_name: str | Non
     return Evidence.model_validate({"name": name, "line": lines[0], "lines": lines, **about, **change.commit.cited()})
 
 
-def _meant_otherwise(mention: Mention, one: Definition, on_page: set[str], in_example: bool) -> bool:
-    """Whether the page more likely means a name of the reader's own."""
-    if mention.form in ("member", "prose", "title") and one.kind in ("method", "field") and one.of:
-        # `response.close` is tied to `Response`, but `user.isActive` to no `Transaction`.
-        qualifier, owner = words.folded(mention.context.rpartition(".")[2]), words.folded(one.of)
-        alike = bool(qualifier) and (qualifier in owner or owner in qualifier)
-        named = one.of in on_page or owner in on_page
-        return not (named or alike or (one.kind == "field" and pattern("prose", "configures").search(one.of)))
-    if mention.form not in ("prose", "title"):
+def _meant(mention: Mention, fits: Fits, on_page: set[str], in_example: bool, one: Definition, path: str) -> bool:
+    """Whether the page means that definition, and not a name of the reader's own."""
+    if not fits(one, path):
         return False
-    return (in_example and one.kind in ("function", "parameter")) or (one.kind == "parameter" and one.of not in on_page)
+    if in_example and mention.form in ("prose", "title") and one.kind in ("function", "parameter"):
+        return False
+    if one.kind not in MEMBERS or not one.of or mention.form in ("keyword", "import", "call", "code"):
+        return True
+    if one.kind == "parameter":
+        return one.of in on_page
+    # `response.close` is tied to `Response`, but `user.isActive` to no `Transaction`.
+    qualifier, owner = words.folded(mention.context.rpartition(".")[2]), words.folded(one.of)
+    alike = bool(qualifier) and (qualifier in owner or owner in qualifier)
+    named = one.of in on_page or owner in on_page
+    return named or alike or (one.kind == "field" and bool(pattern("prose", "configures").search(one.of)))
 
 
 def _tied(mention: Mention, one: Definition, own: set[str]) -> bool:
     """Whether the page itself says that the name is the project's."""
-    if mention.form in ("member", "keyword"):
+    if mention.form in ("member", "keyword", "override"):
         root, owner = mention.context.partition(".")[0], mention.context.rpartition(".")[2]
         return words.folded(root) in own or words.folded(owner) == words.folded(one.of)
     signature = mention.form == "title" and one.kind in MEMBERS
     return signature or mention.form in ("import", "flag", "subcommand") or one.kind in ("env", "setting")
 
 
-def _titled(mentions: list[Mention]) -> set[str]:
-    return {one.name for one in mentions if one.form == "title"}
+def _vouched(mentions: list[Mention], own: set[str]) -> set[str]:
+    """The names that a page gives a heading or imports from the project, so that no example can claim them."""
+    imported = {one.name for one in mentions if one.form == "import" and _our_package(one.context, own)}
+    return imported | {one.name for one in mentions if one.form == "title"}
 
 
 def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Survivors) -> Iterator[Suspect]:
@@ -105,11 +118,13 @@ def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Surv
     foreign = {one.name for one in mentions if one.form == "import" and not _our_package(one.context, own)}
     elsewhere = {one.name for one in mentions if one.form == "flag" and one.context[0] != " " and not ours(one.context)}
     # A page that says a name is gone knows it, and one whose example defines a name means its own.
-    examples = {one.name for one in mentions if one.form == "own"} - _titled(mentions)
-    excused = foreign | examples | {one.name for one in mentions if one.form == "gone"}
+    examples = {one.name for one in mentions if one.form == "own"} - _vouched(mentions, own)
+    excused = foreign | {one.name for one in mentions if one.form == "gone"}
     for mention in mentions:
         name, form, context, _ = mention
-        if name in excused or form == "own":
+        if name in excused or form == "own" or (name in examples and form != "override"):
+            continue
+        if form in ("flag", "subcommand") and name.lstrip("-") in listed("prose", "built_in"):
             continue
         if form == "flag":
             typed = context.split()
@@ -117,9 +132,9 @@ def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Surv
             if ours(context) if context[0] != " " else name not in elsewhere and all(map(ours, tools)):
                 yield _flag(page, mention, survivors)
         elif form == "subcommand":
-            if ours(context.partition(" ")[0]) and name not in listed("prose", "built_in"):
+            if ours(context.partition(" ")[0]):
                 yield Suspect(page, mention, lambda one, _: one.kind == "command", survivors.command_gone(name))
-        elif not (form in ("member", "keyword") and context.partition(".")[0] in foreign):
+        elif not (form in ("member", "keyword", "override") and context.partition(".")[0] in foreign):
             yield from _named(page, mention, ours(context.partition(".")[0]), survivors)
 
 
@@ -148,9 +163,9 @@ def _named(page: str, mention: Mention, qualified: bool, survivors: Survivors) -
         kinds = ("parameter",) if form == "keyword" else ("method", "field")
         return one.public and one.of == owner and one.kind in kinds
 
-    if words.distinctive(name) or qualified or form == "call":
+    if form != "override" and (words.distinctive(name) or qualified or form == "call"):
         yield Suspect(page, mention, explains, lambda: not survivors.name_alive(name))
-    if owner and (form == "keyword" or (form == "member" and owner[0].isupper())):
+    if owner and (form == "keyword" or (form in ("member", "override") and owner[0].isupper())):
         yield Suspect(page, mention, belongs, lambda: survivors.member_gone(owner, name, form))
 
 
@@ -168,6 +183,8 @@ def _explains(one: Definition, path: str, mention: Mention, qualified: bool, sur
         return (
             described or qualified or owner in (paths.stem(path), *path.split("/")) or paths.is_a("entry_point", path)
         )
+    if form == "key":
+        return one.kind in ("field", "parameter") and bool(one.of) and paths.language(path) == "python"
     if one.kind == "method" or (one.kind == "field" and paths.language(path) == "python"):
         return described or form == "member" or name.isupper()
     if one.kind == "class" and form == "member":

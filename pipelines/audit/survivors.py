@@ -21,8 +21,12 @@ class Survivors:
         self.name_alive, self.member_gone = cache(self._name_alive), cache(self._member_gone)
 
     def _name_alive(self, name: str) -> bool:
-        """Any use counts: an import from a new home, an alias in a table, a warning about the old name."""
-        return len(self.code.holders(name)) > MAX_FILES or self.code.uses(name)
+        """Any use counts: an import from a new home, an alias in a table, a warning about the old name, a module."""
+        return len(self.code.holders(name)) > MAX_FILES or self.code.uses(name) or words.folded(name) in self._modules
+
+    @cached_property
+    def _modules(self) -> set[str]:
+        return {words.folded(paths.stem(path)) for path in self.code.snapshot.tree if paths.language(path)}
 
     @cached_property
     def _plugins(self) -> set[str]:
@@ -69,34 +73,37 @@ class Survivors:
         return any(one.kind in ("class", "function") for _, one in self.code.defining(callee))
 
     def _member_gone(self, owner: str, name: str, form: str) -> bool:
-        """The class or function is still there, and nothing in its file, or its bases' files, has the name."""
+        """The class or function is still there, and neither it nor a base defines the name, or could make it up."""
         if not 0 < len(self.code.holders(owner)) <= 3 * MAX_FILES:
             return False
         files: set[str] = set()
         waiting, seen = [owner], set(PLAIN_BASES)
         while waiting:
             seen.add(current := waiting.pop())
-            kinds = ("class", "function") if form == "keyword" else ("class",)
+            kinds = ("class", "function", "method") if form == "keyword" else ("class",)
             found = [(path, one) for path, one in self.code.defining(current) if one.kind in kinds]
             if not found or not all(path.endswith(".py") for path, _ in found):
                 return False  # an unknown base, or a language in which members are added from anywhere
             files.update(path for path, _ in found)
             waiting += [base for _, one in found for base in one.bases.split() if base not in seen]
         every = (one for path in files for one in self.code.definitions(path, self.code.files[path]))
-        if form == "keyword" and any(one.name.startswith("**") and one.of in seen for one in every):
+        members = {one.name for one in every if one.of in seen}
+        if name in members or (form == "keyword" and any(member.startswith("**") for member in members)):
             return False
-        return not any(self.code.uses(word, files) for word in (name, "__getattr__", "setattr"))
+        return not any(self.code.uses(word, files) for word in (f'"{name}', "__getattr__", "setattr"))
 
-    def outlived(self, removal: Removal, removals: Removals) -> bool:
+    def outlived(self, removal: Removal, removals: Removals, qualified: bool) -> bool:
         """Whether the name only changed its form: it is now derived, composed, or declared in a way we do not know."""
         (name, kind, *_), commit = removal.definition, removal.change.commit
+        if qualified and kind in ("class", "function") and removal.change.path.endswith(".py"):
+            return False  # wherever it went, `acme.name` no longer reaches it
         if self._handed_over(removal, removals):
             return True
         if kind in ("flag", "command"):
             rewritten = {words.folded(word) for word in removals.written(commit)}
             spelled = any(map(self.code.uses, self.code.spellings(name)))
             new_library = any(word.isalpha() for word in removals.new_dependencies(commit))
-            return spelled and words.folded(name) in rewritten and (new_library or not self._taken_elsewhere(removal))
+            return spelled and words.folded(name) in rewritten and (new_library or self._redeclared(removal))
         parts = name.split("_")
         if any(self.code.uses(f"_{'_'.join(parts[n:])}") for n in range(1, len(parts) - 1)):
             return True  # as in f"{kind}_REGEX_SUBSTITUTIONS"
@@ -156,25 +163,31 @@ class Survivors:
         files = {path for path, _ in self.code.defining(owner)}
         return any(one.of == owner for path in files for one in self.code.definitions(path, self.code.files[path]))
 
-    def _taken_elsewhere(self, removal: Removal) -> bool:
-        """A one-word flag's name is on many lines for other reasons, so only a new declaration or file counts."""
-        (name, kind, *_), commit = removal.definition, removal.change.commit
-        if kind != "flag" or "-" in name[2:]:
-            return False
-        for path, old, new in commit.swaps:
+    def _redeclared(self, removal: Removal) -> bool:
+        """A flag's word is on many lines for other reasons, so it takes a new declaration or file, or a change of
+        style that took most of the file's flags along."""
+        (name, kind, *_), change = removal
+        if kind != "flag":
+            return True
+        for path, old, new in change.commit.swaps:
             if self.code.snapshot.roles[path] == "code":
                 before, after = ({one.identity for one in self.code.definitions(path, blob)} for blob in (old, new))
-                moved = not old and name[2:] in self.code.words(new).split()
-                if moved or any(added[0] == name for added in after - before):
-                    return False
-        return True
+                moved = not old and words.folded(name) in words.folded(self.code.words(new)).split()
+                if moved or any(words.folded(added[0]) == words.folded(name) for added in after - before):
+                    return True
+        had, has = (
+            sum(one.kind == "flag" for one in self.code.definitions(change.path, blob))
+            for blob in (change.old, change.new)
+        )
+        return "-" in name[2:] and 2 * has < had
 
     def _composed(self, name: str, kind: str) -> bool:
         """`ACME_CACHE_DIR` lives on where the code has the prefix `ACME_` and a `cache_dir`."""
         parts = name.split("_")
         for n in range(kind == "env", min(len(parts), 3)):
             prefix = "_".join(parts[:n])
-            known = kind != "env" or any(map(self.code.uses, (f"{prefix}_", f'"{prefix}', "AutomaticEnv")))
+            cues = (f"{prefix}_", f'"{prefix}', "AutomaticEnv") if kind == "env" else (f"{prefix}_",)
+            known = not prefix or any(map(self.code.uses, cues)) or (kind != "env" and self.own_variable(prefix))
             if known and any(map(self.code.uses, self.code.spellings("_".join(parts[n:])))):
                 return True
         return False

@@ -15,7 +15,7 @@ from pipelines.audit.knowledge import pattern
 from pipelines.audit.snapshot import Change
 
 DAYS = 120
-DOCUMENTED_SHARE, EXPORTS_SHARE = 0.6, 0.2
+DOCUMENTED_SHARE, EXPORTS_SHARE, REFERENCE_SHARE = 0.6, 0.2, 0.8
 """A name that nobody types is for users when the docs cover this much of its neighbours."""
 SETS = (
     rb"""(?:set_var|[sS]etenv|\.env|putenv|setdefault)\(\s*["']NAME\b|(?:export |")NAME=|NAME["']\] = |env\.NAME = """
@@ -77,13 +77,20 @@ class _Search:
 
     def _mentioned(self, one: Definition) -> bool:
         if one.kind == "flag":
-            plain = one.name.removeprefix("--no-").removeprefix("--")
-            forms = (one.name, one.name[1:], f"--{plain}", f"--no-{plain}", *one.name.split(".")[:1])
-            twin = "-" in plain and words.folded(plain) in self._said_folded  # the setting of the same name
-            return twin or "--" in self.docs.drawn or not self.said.isdisjoint(forms)
+            return "--" in self.docs.drawn or not self.said.isdisjoint((one.name, one.name[1:], one.name.split(".")[0]))
         if one.kind in ("command", "setting"):
             return words.folded(one.name) in self._said_folded or (one.kind == "command" and "--" in self.docs.drawn)
         return one.name in self.said or (one.kind in MEMBERS and words.folded(one.name) in self._said_folded)
+
+    def _implied(self, path: str, flag: Definition, file: list[Definition]) -> bool:
+        """Whether the docs cover a flag by its opposite, or by its setting where that is their habit."""
+        plain = flag.name.removeprefix("--no-").removeprefix("--")
+        opposite = f"--{plain}" if flag.name.startswith("--no-") else f"--no-{plain}"
+        homes = {(where, one.of) for where, one in self.code.defining(opposite)} if opposite in self.said else None
+        if homes is not None and (not homes or (path, flag.of) in homes):
+            return True
+        twin = "-" in plain and words.folded(plain) in self._said_folded
+        return twin and not self._covered(self._neighbours(path, flag, file))
 
     def _for_users(self, path: str, one: Definition, file: list[Definition]) -> bool:
         if one.name.lower().startswith(("internal_", "unstable_")):
@@ -91,6 +98,8 @@ class _Search:
         if one.kind == "env":
             ours = any(words.folded(one.name).startswith(name) for name in self.own)
             return ours and not pattern("prose", "private_env").search(one.name) and not self._set_by_code(one.name)
+        if one.kind == "flag" and self._implied(path, one, file):
+            return False
         if one.kind in ("flag", "command"):
             # A program of which the docs mention no flag is the maintainers' own, or is explained by --help alone.
             neighbours = self._neighbours(path, one, file)
@@ -108,15 +117,22 @@ class _Search:
         if path.endswith((".go", ".rs", ".pyi")):
             return False  # godoc and rustdoc publish these, and a stub only repeats
         if one.kind == "class" and not one.of and not paths.is_a("private", path):
-            return self._has_documented_kin(path, one)
+            return self._has_documented_kin(path, one) or (bool(one.bases) and self._in_reference(path, one, file))
         named = (
             one.kind in ("method", "field")
             and one.of in self.said
             and one.of in self._old_words
             and words.distinctive(one.name)
         )
-        announced = named and any(one.name in change.commit.subject for change in self.changed[path])
-        return announced and not paths.is_a("private", path) and self._covered(self._neighbours(path, one, file))
+        if not named or paths.is_a("private", path):
+            return False
+        if any(one.name in change.commit.subject for change in self.changed[path]):
+            return self._covered(self._neighbours(path, one, file))
+        return one.kind == "method" and self._in_reference(path, one, file)
+
+    def _in_reference(self, path: str, one: Definition, file: list[Definition]) -> bool:
+        """Whether the docs set out to list every name of its module or class."""
+        return self._covered(self._neighbours(path, one, file), 4, REFERENCE_SHARE)
 
     def _set_by_code(self, name: str) -> bool:
         """A variable that the product sets is how its processes talk to each other."""

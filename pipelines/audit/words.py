@@ -8,6 +8,7 @@ SEPARATORS = bytes(
 DISTINCTIVE = re.compile(r"[A-Za-z0-9][_-][A-Za-z0-9]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
 HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 COMMENT_STARTS = (b"# ", b"//", b"* ", b"/*")
+FUNCTION = re.compile(rb"def (\w+)")
 EMAIL = re.compile(r"<?(?<![\w.+%\[\]-])[\w.+%\[\]-]+@(?!v?\d+(?:\.(?:\d+|x))*(?![\w.]*[a-z]{2}))[\w-]+(?:\.[\w-]+)+>?")
 
 
@@ -18,7 +19,18 @@ def split(data: bytes) -> list[str]:
 
 def only_in(one: set[bytes], other: set[bytes]) -> set[str]:
     """The words on the lines that `one` has and `other` lacks, comments aside."""
-    return set(split(b" ".join([line for line in one - other if not line.lstrip().startswith(COMMENT_STARTS)])))
+    return set(split(_apart(one, other)))
+
+
+def lost(old: set[bytes], new: set[bytes]) -> set[str]:
+    """The words that a change took away, and the functions, though a new line may call another of that name."""
+    went, came = _apart(old, new), _apart(new, old)
+    functions = set(FUNCTION.findall(went)).difference(FUNCTION.findall(came))
+    return set(split(went)).difference(split(came)).union(map(bytes.decode, functions))
+
+
+def _apart(one: set[bytes], other: set[bytes]) -> bytes:
+    return b" ".join([line for line in one - other if not line.lstrip().startswith(COMMENT_STARTS)])
 
 
 def lines(data: bytes) -> set[bytes]:

@@ -37,6 +37,33 @@ def test_new_names_for_users_that_no_live_page_mentions_are_undocumented(acme, c
     }
 
 
+def test_a_flag_is_covered_by_its_own_opposite_and_by_a_setting_only_where_that_is_the_habit(acme, context):
+    def command(name, *flags):
+        return f'c = sub.add_parser("{name}")\n' + "".join(f'c.add_argument("{flag}")\n' for flag in flags)
+
+    old = {"acme/a.py": command("install", "--no-dev", "--color"), "acme/b.py": command("add", "--one", "--two")}
+    page = "install, add, `--no-dev`, `--color`, `--one`, `--two`, `log_file`, `max_age`"
+    acme.commit("Start", old | {"README.md": page}, 200)
+    new = {
+        "acme/a.py": command("install", "--no-dev", "--color", "--no-color"),
+        "acme/b.py": command("add", "--one", "--two", "--dev", "--log-file"),
+        "acme/c.py": 'p.add_argument("--max-age")',
+    }
+    acme.commit("Add", new)
+    assert [one.name for one in acme.audit(context).undocumented] == ["--dev", "--log-file"]
+
+
+def test_a_new_class_or_method_is_undocumented_where_the_docs_list_all_the_others(acme, context):
+    def module(count):
+        methods = "".join(f"  def read_{n}(self): ...\n" for n in range(count))
+        return "".join(f"class Error{n}(Exception): ...\n" for n in range(count)) + f"class Reply:\n{methods}"
+
+    page = "Reply " + " ".join(f"Error{n} read_{n}" for n in range(4))
+    acme.commit("Start", {"acme/a.py": module(4), "acme/b.py": "class Inner: ...\n", "README.md": page}, 200)
+    acme.commit("More", {"acme/a.py": module(5), "acme/b.py": "class Inner: ...\nclass Helper: ...\n"})
+    assert [one.name for one in acme.audit(context).undocumented] == ["Error4", "read_4"]
+
+
 def test_pages_are_listed_oldest_first_through_renames_and_reformatting(acme, context):
     text = " ".join(f"word{n}" for n in range(40))
     many = [f"docs/p{n}.md" for n in range(10)]

@@ -60,6 +60,83 @@ def test_a_removed_definition_makes_its_page_stale(acme, context, path, code, sp
     assert found["docs/use.md", name].renamed_to is None
 
 
+POOL = "class Pool:\n  def __init__(self, size=1{}): ...\n"
+DRAIN = {"acme/a.py": "class Pool:\n  def drain_all(self): ...\n"}, {"acme/a.py": "class Pool: ..."}
+LIMIT = {"acme/a.py": POOL.format(", max_idle=1")}, {"acme/a.py": POOL.format("")}
+FLAGS = 'p.add_argument("--one")\np.add_argument("--two")\n'
+NEW_UI = {"acme/a.py": FLAGS + 'p.add_argument("--new-ui")'}, {"acme/a.py": FLAGS}
+# The files before and after, the page, and the name.
+DRIFT = {
+    "a chained call": (*DRAIN, "```\nPool(3).drain_all()\n```", "drain_all"),
+    "prose with no backticks": (*DRAIN, "A Pool is emptied by drain_all at the end.", "drain_all"),
+    "an override": (*DRAIN, "```\nclass Mine(Pool):\n    def drain_all(self): ...\n```", "drain_all"),
+    "a constructor under its class": (*LIMIT, "## `Pool`\n* `def __init__(size, max_idle=1)`", "max_idle"),
+    "a key of the arguments": (*LIMIT, "For the Pool:\n```\nARGS = {\n  'max_idle': 3,\n}\n```", "max_idle"),
+    "a method's keyword": (
+        {"acme/a.py": "class Table:\n  def has(self, ids): ...\n  def drop(self, ids): ..."},
+        {"acme/a.py": "class Table:\n  def has(self, id): ...\n  def drop(self, ids): ..."},
+        "`db.has(ids=[1])`",
+        "ids",
+    ),
+    "a method that shares its name with a library's": (
+        {"acme/a.py": "class Url:\n  def resolve(self): ..."},
+        {"acme/a.py": "class Url:\n  def join(self): return self.parsed.resolve()"},
+        "`Url.resolve()`",
+        "resolve",
+    ),
+    "a key in TOML": (
+        {"acme/a.py": 'config.get("max_idle")'},
+        {"acme/a.py": ""},
+        "```toml\nmax_idle = 3\n```",
+        "max_idle",
+    ),
+    "the second of two owners": (
+        {"acme/a.py": "class Proxy:\n  def drain_all(s): ...\n" + DRAIN[0]["acme/a.py"]},
+        DRAIN[1],
+        "Make a Pool, then call `p.drain_all()`.",
+        "drain_all",
+    ),
+    "a constant whose last word lives on": (
+        {"acme/a.py": "DEFAULT_TABLE = 1"},
+        {"acme/a.py": "table = 1"},
+        "`DEFAULT_TABLE`",
+        "DEFAULT_TABLE",
+    ),
+    "an import of what a dependency took over": (
+        {"acme/serve.py": "def run_app(): ...", "setup.cfg": "x"},
+        {"acme/serve.py": "", "setup.cfg": "x serve"},
+        "```\nfrom acme.serve import run_app\n```",
+        "run_app",
+    ),
+    "a flag left in completions": (
+        NEW_UI[0] | {"completions/acme.bash": "--new-ui"},
+        NEW_UI[1],
+        "`--new-ui`",
+        "--new-ui",
+    ),
+    "a flag whose variable stays": (NEW_UI[0], {"acme/a.py": FLAGS + "serve(new_ui=True)"}, "`--new-ui`", "--new-ui"),
+    "a flag in pasted help": (*NEW_UI, "```\n--new-ui\n    Use as --new-ui=yes\n```", "--new-ui"),
+    "a flag in a list": ({"acme/a.py": "click.Option(['--fast/--slow'])"}, {"acme/a.py": ""}, "`--fast`", "--fast"),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "page", "name"), DRIFT.values(), ids=DRIFT)
+def test_a_name_is_found_however_the_page_writes_it_and_whatever_is_left_of_it(
+    acme, context, before, after, page, name
+):
+    acme.commit("Start", before | {"README.md": page}, 9)
+    cause = acme.commit("Tidy", after)
+    assert {key: one.commit for key, one in stale(acme.audit(context)).items()} == {("README.md", name): cause}
+
+
+def test_a_flag_is_found_behind_many_later_losses_of_its_word(acme, context):
+    others = {f"acme/m{n}.py": "x = f(path)" for n in range(8)}
+    acme.commit("Start", others | {"acme/cli.py": 'option("path", None)', "README.md": "`acme --path`"}, 9)
+    cause = acme.commit("Drop it", {"acme/cli.py": ""}, 8)
+    acme.commit("Tidy", dict.fromkeys(others, ""))
+    assert stale(acme.audit(context))["README.md", "--path"].commit == cause
+
+
 def test_a_rename_is_cited_with_its_line_and_grouped_though_the_page_was_edited_since(acme, context):
     page = "# Use\n\nFirst this.\nThen `--dry-run`.\n"
     saved_on_windows = "Use\r\n===\r\n\r\n::\r\n\r\n    acme build --dry-run\r\n".encode("utf-16")
@@ -141,6 +218,11 @@ def test_only_a_live_page_that_teaches_a_name_that_is_really_gone_is_stale(acme,
         ({"a.py": "class Sel:\n  def re_first(s): ..."}, {"a.py": "class Sel(lib.Selector): ..."}, "`re_first()`"),
         ({"a.py": "def make(keys=1): ..."}, {"a.py": "def make(**params): ..."}, "`make(keys=2)`"),
         ({"a.py": "class Txn:\n  def is_active(s): ..."}, {"a.py": ""}, "```\nuser.is_active\n```"),
+        ({"a.py": 'p.add_argument("--version")'}, {"a.py": ""}, "`acme --version`"),
+        ({"a.py": 'p.add_argument("--dry-run")'}, {"a.py": "class Flags: dry_run = False"}, "`--dry-run`"),
+        ({"a.py": "def get(max_age): ..."}, {"a.py": "def get(): ..."}, "```\nimport web\nweb.get(max_age=1)\n```"),
+        ({"tv_live.py": "class tv_live: ..."}, {"tv_live.py": "class TvLive: ..."}, "`tv_live`"),
+        ({"a.py": "class OneGrant: ..."}, {"a.py": "", "acme/specs/b.py": "class OneGrant: ..."}, "`OneGrant`"),
         ({"a.py": "class StagesShape: ..."}, {"a.py": ""}, "`StagesShape.py`"),
         ({"a.py": "class Demo:\n  def on_key(s): ..."}, {"a.py": ""}, "Write an `on_key` method."),
         ({"a.py": 'os.getenv("DJANGO_SETTINGS_MODULE")'}, {"a.py": ""}, "Set `DJANGO_SETTINGS_MODULE`."),

@@ -57,7 +57,9 @@ def test_a_hidden_person_joins_everyone_else(worked, context, entry):
     assert audit.tasks[0].owner == "Author A"
 
 
-@pytest.mark.parametrize("text", ["team: false", "Team: No", "team: [", "hidden: [bee]"])
+@pytest.mark.parametrize(
+    "text", ["team: false", "Team: No", "team:\N{NO-BREAK SPACE}false", "team: [", "hidden: [bee]"]
+)
 def test_a_repository_can_opt_out_and_an_unreadable_wish_counts_as_that(worked, context, text):
     worked.commit("Opt out", {".firstrun.yml": text})
     audit = worked.audit(context)

@@ -67,7 +67,7 @@ def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[str,
         # A name that came into the docs after it left the code means something else, and one that writers went on
         # using still works, from somewhere that we cannot see.
         time = removal.change.commit.time
-        named = (page, name) in qualified or docs.times_named(name, time + 1)
+        named = (page, name) in qualified or docs.times_named(name, time) or docs.times_named(name, time + 1)
         if named and now[name] <= docs.times_named(name, time + GRACE_DAYS * DAY):
             pages[page].append(_evidence(name, sorted(lines), removal, removals.new_name(removal)))
     return {page: sorted(listed, key=lambda one: (one.line, one.name)) for page, listed in pages.items()}

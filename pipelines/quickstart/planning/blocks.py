@@ -39,7 +39,7 @@ def add(draft: Draft, block: Block) -> None:
     elif not (_may_be_file(block, kind) and file_steps.add(draft, block, _language(block, kind))):
         _run(draft, block, kind)
     ran = len(draft.steps) > count
-    if ran or (kind not in ("output", "data") and reason != ALTERNATIVE):
+    if ran or (kind not in ("output", "data", "other_shell") and reason != ALTERNATIVE):
         draft.way = block if ran else None
     draft.just_ran &= ran
     if kind != "shell":
@@ -92,7 +92,7 @@ def _passed_over(draft: Draft, block: Block, kind: Kind) -> str | None:
     offered = says("optional", lead) or any(each.reason == EXTRA for each in draft.skipped[-1:] if len(lead) < 60)
     if install and install.extras and draft.installed.issuperset(install.packages) and offered:
         return EXTRA
-    if says("forbidden", lead):
+    if says("forbidden", lead) or says("marked_wrong", first):
         return "shown as what not to do"
     if says("synopsis", lead) and re.search(r" [\[<]", first) and kind in ("shell", "data"):
         return "a synopsis"

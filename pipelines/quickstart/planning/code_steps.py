@@ -18,6 +18,7 @@ def add_script(draft: Draft, block: Block, language: str, typed: Typed | None = 
     typed = typed or Typed(_one_module_system(block.text), 0, block.text.count("\n"))
     snippet = snippets.read(placeholders.fill(typed.text, draft.options.values), language)
     unnamed.name_by_import(draft, typed.text)
+    _restart_for(draft, snippet)
     cell = block.origin == "cell"
     sure = bool(block.role) or cell
     reason = draft.blank_in(typed.text, shell=False)
@@ -58,6 +59,7 @@ def add_session(draft: Draft, block: Block, language: str, text: str) -> None:
             continue
         snippet = snippets.read(typed.text, language)
         unnamed.name_by_import(draft, typed.text)
+        _restart_for(draft, snippet)
         sure = bool(block.role) or shows_failure(typed.output)
         reason = draft.blank_in(typed.text, shell=False)
         if not reason and not sure and not (snippet.inert and typed.output):
@@ -83,6 +85,13 @@ def add_session(draft: Draft, block: Block, language: str, text: str) -> None:
             confidence=GUESS if doubt else 1.0,
         )
         _define(draft, snippet, language)
+
+
+def _restart_for(draft: Draft, snippet: Snippet) -> None:
+    """A page that imports a changed module again means a new interpreter."""
+    if draft.stale and any(map(draft.has_module, snippet.imports)):
+        draft.stale, draft.restarts = False, draft.restarts + 1
+        draft.names.clear()
 
 
 def _one_module_system(text: str) -> str:

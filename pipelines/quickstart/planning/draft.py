@@ -58,8 +58,9 @@ class Draft:
     scaffolded: bool = False
     """A command has made files that the page does not list."""
     has_run_code: bool = False
+    stale: bool = False
+    """A module that the open interpreter has loaded was changed since."""
     restarts: int = 0
-    """How often the reader has left the interpreter, because a module that it had loaded was changed."""
     excerpts: int = 0
     last_excerpt: Block | None = None
     readme: bool = False

@@ -48,11 +48,15 @@ def _is_own(draft: Draft, command: str) -> bool:
     return name not in words("known") or name in draft.installed or name == "npx" or piped
 
 
+def _has_project(draft: Draft) -> bool:
+    """A step has written files, or has entered a folder that some tool filled."""
+    return bool(draft.scaffolded or draft.files or ("cd" in draft.mentioned and "mkdir" not in draft.mentioned))
+
+
 def _supposes_a_checkout(draft: Draft, typed: Typed) -> bool:
     if not matches("project_files", typed.text):
         return False
-    has_project = draft.scaffolded or draft.files or draft.mentioned & set(naming.files_in(typed.text))
-    has_project = has_project or ("cd" in draft.mentioned and "mkdir" not in draft.mentioned)
+    has_project = _has_project(draft) or draft.mentioned & set(naming.files_in(typed.text))
     builds = install_in(typed.text) or "setup.py" in typed.text
     return not has_project and bool(draft.readme or (builds and not draft.steps))
 
@@ -108,6 +112,10 @@ def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
 
 
 def _lacks_input(draft: Draft, block: Block, typed: Typed, files: set[str]) -> str | None:
+    script = console.program(typed.text)
+    stray = re.match(r"\./(?!node_modules|\.?v?env)", script) and posixpath.basename(script) not in draft.mentioned
+    if stray and draft.readme and draft.installed and not _has_project(draft):
+        return CHECKOUT
     unseen = _unseen(draft, typed.text)
     if "^D" in typed.shown:
         draft.absent |= files

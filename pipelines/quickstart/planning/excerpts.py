@@ -57,7 +57,7 @@ def _looks_like_a_slip(draft: Draft, block: Block, snippet: Snippet, unknown: fr
     """A forgotten import or a typo stays in the plan, since the reader meets it too."""
     if unknown & draft.absent:
         return False
-    if not draft.has_run_code and unknown <= snippet.dotted & draft.installed:
+    if not (draft.has_run_code or draft.files) and unknown <= snippet.dotted & draft.installed:
         return True
     near = not draft.has_run_code or draft.blocks[-1].headings == block.headings
     if ((near or snippet.imports) and _are_plain_slips(draft, snippet, unknown)) or (
@@ -116,6 +116,8 @@ def doubt(draft: Draft, block: Block, text: str, snippet: Snippet, language: str
         return f"it may be an excerpt, as the page does not define {min(unknown)}"
     if sample := _sample_file(draft, text):
         return f"it may be an example, as the page never makes {sample}"
+    if draft.stale and snippet.free:
+        return "the interpreter may hold a module as it was before the page changed it"
     if text.startswith("if __name__"):
         return "it may be the last lines of a file"
     if module := _unprovided(draft, block, snippet):

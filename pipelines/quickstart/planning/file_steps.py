@@ -42,7 +42,8 @@ def _only_shown(draft: Draft, block: Block, name: Name) -> bool:
     said = last_sentence(block.lead)
     if draft.steps and not block.role and name.source == "the prose" and says("tool_makes", said):
         return not says("person", said)
-    could_be_made = draft.scaffolded or posixpath.basename(name.path) in draft.mentioned or says("shows_file", said)
+    could_be_made = draft.scaffolded or posixpath.basename(name.path) in draft.mentioned
+    could_be_made |= says("shows_file", said) and any(step.kind != "file" for step in draft.steps)
     if block.role or not draft.steps or not could_be_made or says("create_file", said):
         return False
     shown = says("generated", said) and not says("imperative", name.said) and name.source == "the prose"
@@ -143,9 +144,7 @@ def _write(draft: Draft, block: Block, name: Name, language: str) -> None:
     )
     if other:
         draft.change(-1, readings=(draft.steps[-1].model_copy(update={"write": other}),))
-    if held is not None and _is_loaded(draft, name.path):
-        draft.restarts += 1
-        draft.names.clear()
+    draft.stale |= held is not None and _is_loaded(draft, name.path)
     draft.files.pop(name.path, None)
     draft.files[name.path] = block.text if write == "replace" else f"{held or ''}\n{block.text}"
     draft.mentioned.update(name.path.split("/"))

@@ -15,7 +15,9 @@ def with_inline_commands(items: Sequence[Item], known: Collection[str]) -> list[
     installed = {
         name
         for line in re.findall(r"(?m)^.*\b(?:install|add|i)\b.*", fenced)
-        if (install := installs.install_in(line.lstrip("$> ")[:500])) and not install.extras
+        if (install := installs.install_in(line.lstrip("$> ")[:500]))
+        and not install.extras
+        and "--no-binary" not in line
         for name in install.packages
     }
     found: list[Item] = []

@@ -60,7 +60,10 @@ def fits(path: str, language: str) -> bool:
 
 def name_of(block: Block, language: str) -> Name | None:
     said = " ".join(block.before[-2:])
-    labels = [block.caption, *(scope.label for scope in block.scopes[-1:] if scope.kind == "tab")]
+    labels = [
+        block.caption,
+        *(scope.label for scope in block.scopes[-1:] if scope.kind == "tab" or is_file(scope.label)),
+    ]
     for label in labels:
         if named := [path for path in files_in(label) if fits(path, language) or label == path]:
             return Name(named[0], "its caption", said)
@@ -94,7 +97,10 @@ def _in_prose(block: Block, language: str) -> Name | None:
 
 def _targets(sentence: str, language: str) -> list[str]:
     """The files in a sentence that the block could go in: not one that a command runs or the code refers to."""
-    sentence = re.sub(r"\([^()]* [^()]* [^()]* [^()]*\)|`[^` ]+ [^`]*\.\w+[^`]*`(?![\w.])", "", sentence)
+    sentence = re.sub(r"\([^()]*\)", lambda remark: "" if remark[0].count(" ") > 2 else remark[0], sentence)
+    sentence = re.sub(
+        r"`[^`]*`", lambda span: "" if re.search(r"\.\w", span[0].partition(" ")[2]) else span[0], sentence
+    )
     sentence = cue("only_referred_to").sub("", sentence)
     called = named_by("file_called", sentence)
     return [path for path in [*called, *files_in(sentence)] if fits(path, language)]

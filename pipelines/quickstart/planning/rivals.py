@@ -11,7 +11,7 @@ from pipelines.quickstart.planning.installs import Install, install_in
 from pipelines.quickstart.planning.kinds import kind_of
 from pipelines.quickstart.planning.knowledge import last_sentence, matches, says, words
 
-SECOND_CHOICE = re.compile(r"^sudo | --pre\b|@(next|beta|canary)\b")
+SECOND_CHOICE = re.compile(r"^sudo | --(pre|no-binary)\b|@(next|beta|canary)\b")
 MANAGER = re.compile(r"(npm|npx|yarn|pnpm|pnpx|bunx?)( (run|exec|dlx|x))?(?: |$)")
 OTHER_WAY = re.compile(
     r"(git clone|docker (pull|run|build)|podman (pull|run))\b|.*setup\.py (install|develop)"

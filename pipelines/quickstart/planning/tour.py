@@ -30,11 +30,11 @@ def beyond(blocks: Sequence[Block], known: Collection[str], readme: bool) -> lis
     # A README may open with a teaser.
     announced = [at for at in using if readme and any(map(_announces_use, parts[at][0][0].headings))]
     first = next(iter(announced or using), len(parts))
-    later = [part for part in parts[first + 1 :] if not _installs(part)]
-    totals = [0, *accumulate(_leads(part, known) for part in later)]
+    later = [part for part in parts[first + 1 :] if not _is_needed(part)]
+    scores = [_leads(part, known) for part in later]
+    totals = [0, *accumulate(scores)]
     end = max(range(len(totals)), key=lambda at: (totals[at], at))
-    tail = later[end:]
-    return [part[0][0].headings[-1] for part in tail] if len(tail) >= SHORTEST_CATALOGUE else []
+    return [part[0][0].headings[-1] for part in later[end:]] if scores[end:].count(-1) >= SHORTEST_CATALOGUE else []
 
 
 def tried(blocks: Sequence[Block], known: Collection[str]) -> set[Block]:
@@ -81,9 +81,11 @@ def _uses(block: Block, kind: Kind, known: Collection[str]) -> bool:
     return kind.endswith("_session")
 
 
-def _installs(part: Section) -> bool:
-    """A README may keep its installation for last."""
-    return any(kind == "shell" for _, kind in part) and sections.is_install_section(part[0][0])
+def _is_needed(part: Section) -> bool:
+    """A README may keep its installation, or the worker that its example needs, for last."""
+    head = part[0][0]
+    needed = sections.is_install_section(head) or says("needed_heading", head.headings[-1].title)
+    return needed and any(kind == "shell" for _, kind in part)
 
 
 def _announces_use(heading: Heading) -> bool:
@@ -93,7 +95,7 @@ def _announces_use(heading: Heading) -> bool:
 def _leads(part: Section, known: Collection[str]) -> int:
     """1 for a section that leads the reader on, -1 for a loose one, and 0 where it could be either."""
     headings = part[0][0].headings
-    if any(says(cue, headings[-1].title) for cue in ("start_heading", "step_heading", "needed_heading")):
+    if any(says(cue, headings[-1].title) for cue in ("start_heading", "step_heading")):
         return 1
     if any(block.origin == "cell" or orders(block) for block, _ in part):
         return 1

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import islice
 from pathlib import Path
 
-import orjson
+from pydantic_core import from_json
 
 from models.context import Context
 from models.errors import BadInput, NotFound, OverLimit
@@ -87,7 +87,7 @@ def _within(window: Window, spans: Iterable[Span]) -> Iterator[Span]:
 
 def _read(path: Path, done: Ingested) -> Iterator[Span]:
     good, bad, number = 0, [], 0
-    for number, document in _documents(_text(path)):
+    for number, document in _documents(text := _text(path)):
         try:
             spans = list(formats.spans(document))
         except formats.MALFORMED:
@@ -96,7 +96,7 @@ def _read(path: Path, done: Ingested) -> Iterator[Span]:
             good += 1
             yield from spans
     if not good:
-        raise BadInput(f"{path} is not whole OTLP JSON (with resourceSpans) or a neatlogs span file.")
+        raise BadInput(f"{path} is not OTLP JSON or a neatlogs span file: {_fault(text)}.")
     done.files += 1
     if bad == [number]:
         done.notes.append(f"The last line of {path} was left out, as it is not a whole span.")
@@ -122,6 +122,14 @@ def _documents(text: str) -> Iterator[tuple[int, object]]:
 
 def _json(text: str) -> object:
     try:
-        return orjson.loads(text)
-    except orjson.JSONDecodeError:
+        return from_json(text)
+    except ValueError:
         return None
+
+
+def _fault(text: str) -> str:
+    try:
+        from_json(text)
+    except ValueError as error:
+        return str(error) if text.strip() else "it is empty"
+    return "it has no whole resourceSpans and no span_id"

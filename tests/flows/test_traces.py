@@ -48,6 +48,13 @@ def test_neatlogs_count_for_openai_already_holds_its_cached_tokens():
     assert [usage.input_tokens for usage in counted] == [500, 620]
 
 
+def test_a_neatlogs_line_is_read_though_python_wrote_nan_in_it(context):
+    attributes = VOCABULARIES["neatlogs"] | {"score": float("nan")}
+    line = {"trace_id": "ab", "span_id": "cd", "kind": "llm", "status": {"code": "ERROR"}, "attributes": attributes}
+    ingest(context, line)
+    assert rows(context, f"SELECT status, {TOKENS} FROM spans") == [("error", MODEL, 131, 7, 100, 20)]
+
+
 def test_a_call_that_two_tracers_saw_counts_once(context):
     reply = {"gen_ai.response.id": "msg_1"}
     agent = {"gen_ai.operation.name": "invoke_agent", "gen_ai.usage.input_tokens": 262}
@@ -72,7 +79,7 @@ def test_a_range_keeps_its_last_day_and_a_torn_last_line_is_only_noted(context):
 
 @pytest.mark.parametrize("text", ["", "name,tokens\na,1", '{"traces": []}', '{"resourceSpans": [{"scopeSpans": 3}]}'])
 def test_a_file_of_something_else_is_refused(context, text):
-    with pytest.raises(BadInput, match="not whole OTLP JSON"):
+    with pytest.raises(BadInput, match="not OTLP JSON"):
         ingest(context, text)
 
 

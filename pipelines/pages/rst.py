@@ -152,7 +152,9 @@ class _Reader:
             self._code(body)
             return
         if kind == "other":
-            self._body(body)
+            # A card's title is read like a line above its contents.
+            title = [(number, argument), (number, "")] if name.startswith(("grid-item", "card")) else []
+            self._body([*title, *body])
             return
         label = plain(argument)
         scope = self.builder.enter(kind, f"{name} {label}" if kind == "note" else label, folded=kind == "details")

@@ -214,3 +214,8 @@ def test_a_package_from_the_system_is_not_assumed_again(planned):
 
 def test_an_open_bracket_before_many_words_is_read(planned):
     assert writes(planned("Create `a.py` (" + ".. " * 600 + "\n\n" + py("x = 1") + sh("ls"))) == [("a.py", "replace")]
+
+
+def test_a_cards_title_names_its_file(planned):
+    page = ".. grid-item:: **run.py**\n\n   .. code-block:: python\n\n      x = 1\n\n.. code-block:: sh\n\n   ls\n"
+    assert writes(planned(page, "page.rst")) == [("run.py", "replace")]

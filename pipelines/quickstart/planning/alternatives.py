@@ -79,9 +79,15 @@ def unchosen_headings(blocks: Sequence[Block], aside: Collection[Heading]) -> di
         ways = [each for each in group if each not in reasons and (choosing or _names_a_way(each, installing))]
         plain = any(block.headings == above for block in blocks) if installing and ways else False
         plain |= any(says("install_heading", each.title) for each in group if each not in ways and each not in reasons)
+        plain |= installing and any(
+            each not in ways and each not in reasons and rank(each.title) < UNRANKED for each in group
+        )
         if ways:
             best = min(ways, key=lambda heading: rank(heading.title))
-            dropped = [each for each in ways if each is not best or (plain and rank(best.title) > UNRANKED + 3)]
+            # The rest of such a page is written in the language that it names first.
+            best = ways[0] if all(says("script_language", each.title) for each in ways) else best
+            last_resort = plain and rank(best.title) > UNRANKED + 3 and not says("script_language", best.title)
+            dropped = [each for each in ways if each is not best or last_resort]
             reasons |= {each: f"another way to the same end ({each.title})" for each in dropped}
     return reasons
 

@@ -37,6 +37,8 @@ class Draft:
     next_commands: dict[Block, list[str]] = field(default_factory=dict)
     opened: list[str] = field(default_factory=list)
     """The files that the last command opened in an editor, or made empty."""
+    touched: set[str] = field(default_factory=set)
+    """All the files that were ever so opened."""
     before: str | None = None
     """What the prose has told the reader to do to the server before the next step."""
     server: int | None = None

@@ -24,7 +24,7 @@ def _inputs(command: str) -> list[str]:
     """The names of the files that a command seems to read."""
     found = []
     for line in shell_syntax.commands(command):
-        for before, word in pairwise(line):
+        for before, word in pairwise(line if line[:1] != ["touch"] else []):
             option, _, value = word.rpartition("=")
             suffix = value.rpartition(".")[2]
             is_input = (suffix in words("input_suffixes") and "." in value) or naming.is_file(value.replace("*", "x"))
@@ -113,6 +113,9 @@ def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
 
 def _lacks_input(draft: Draft, block: Block, typed: Typed, files: set[str]) -> str | None:
     script = console.program(typed.text)
+    fed = [line[0] for line in shell_syntax.commands(typed.text)[1:] if line] if " | " in typed.text else []
+    if draft.installed.intersection(fed) and not console.is_known(typed.text, draft.known):
+        return f"an example that needs {script}, which the page does not install"
     stray = re.match(r"\./(?!node_modules|\.?v?env)", script) and posixpath.basename(script) not in draft.mentioned
     if stray and draft.readme and draft.installed and not _has_project(draft):
         return CHECKOUT

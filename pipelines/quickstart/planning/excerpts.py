@@ -55,7 +55,7 @@ def _is_about_another_library(draft: Draft, block: Block, text: str, snippet: Sn
 
 def _looks_like_a_slip(draft: Draft, block: Block, snippet: Snippet, unknown: frozenset[str]) -> bool:
     """A forgotten import or a typo stays in the plan, since the reader meets it too."""
-    if unknown & draft.absent:
+    if unknown & (draft.absent | words("test_globals")):
         return False
     if not (draft.has_run_code or draft.files) and unknown <= snippet.dotted & draft.installed:
         return True

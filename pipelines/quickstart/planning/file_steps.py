@@ -118,8 +118,8 @@ def _was_run(draft: Draft, path: str) -> bool:
 
 def _known_path(draft: Draft, path: str) -> str:
     """Prose often drops the folder of a file that it has named before."""
-    same = [known for known in draft.files if known.endswith(f"/{path}")]
-    return same[0] if len(same) == 1 and path not in draft.files else path
+    same = [known for known in {*draft.files, *draft.touched} if known.endswith(f"/{path}")]
+    return same[0] if len(same) == 1 and path not in {*draft.files, *draft.touched} else path
 
 
 def _write(draft: Draft, block: Block, name: Name, language: str) -> None:

@@ -45,6 +45,7 @@ def add_command(draft: Draft, block: Block, typed: Typed, last: bool = True) -> 
         typed.text = TEMPLATE_VERSION.sub("", typed.text)
     opens = console.program(typed.text) in words("editors") | {"touch"}
     draft.opened = naming.files_in(typed.text.partition(" #")[0]) if opens else []
+    draft.touched.update(draft.opened)
     if not block.role and (reason := _not_typed(draft, block, typed)):
         draft.skip(block, reason, typed)
         return

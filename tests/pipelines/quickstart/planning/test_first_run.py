@@ -219,3 +219,26 @@ def test_an_open_bracket_before_many_words_is_read(planned):
 def test_a_cards_title_names_its_file(planned):
     page = ".. grid-item:: **run.py**\n\n   .. code-block:: python\n\n      x = 1\n\n.. code-block:: sh\n\n   ls\n"
     assert writes(planned(page, "page.rst")) == [("run.py", "replace")]
+
+
+@pytest.mark.parametrize(
+    ("rest", "typed"),
+    [
+        (sh("dump -a | acme"), []),
+        (sh("echo 1 | acme -s\n\n_.a = 1;\ntrue"), ["echo 1 | acme -s"]),
+        (js("const a = require('acme')") + js("describe('a', () => a.go())"), ["const a = require('acme')"]),
+    ],
+)
+def test_what_needs_another_tool_or_is_output_is_not_typed(planned, rest, typed):
+    assert texts(planned(f"{INSTALL}## Usage\n\n{rest}"))[1:] == typed
+
+
+def test_docker_is_left_where_another_heading_installs_with_npm(planned):
+    page = f"# acme\n## Install\n### Globally via npm\n{sh('npm i -g acme')}### Using Docker\n{sh('docker build .')}"
+    assert texts(planned(page)) == ["npm i -g acme"]
+
+
+def test_of_typescript_and_javascript_sections_the_first_is_followed(planned):
+    page = f"# acme\n## Install\n{sh('npm i acme')}### Set up with TypeScript\n{sh('touch src/a.ts')}"
+    page += f"### Set up with JavaScript\n{sh('touch a.js')}## Code\nPaste this into `a.ts`:\n\n{block('ts', 'go()')}"
+    assert writes(planned(page)) == [("src/a.ts", "replace")]

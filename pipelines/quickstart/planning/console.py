@@ -177,7 +177,7 @@ def _start(line: str, prompt: re.Pattern[str] | None, last: Typed | None, known:
         return margin
     prose = re.match(
         r"\s*([a-z]+ ){5,}[a-z]+[.:]?$|\s*\S+ v?\d+\.\d+\S*$|\s*(or|and|then|\.\.\.):?\s*$|\s*//|\S+ > [A-Z.]"
-        r"|\s*\S+ = |(true|false|null)$",
+        r"|\s*\S+ = ",
         line,
     )
     return (

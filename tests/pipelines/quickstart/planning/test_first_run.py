@@ -225,7 +225,7 @@ def test_a_cards_title_names_its_file(planned):
     ("rest", "typed"),
     [
         (sh("dump -a | acme"), []),
-        (sh("echo 1 | acme -s\n\n_.a = 1;\ntrue"), ["echo 1 | acme -s"]),
+        (sh("echo 1 | acme -s\n\n_.a = 1;"), ["echo 1 | acme -s"]),
         (js("const a = require('acme')") + js("describe('a', () => a.go())"), ["const a = require('acme')"]),
     ],
 )

@@ -90,7 +90,7 @@ def _facts(path: str, source: bytes) -> tuple[tuple[tuple[Any, ...], ...], str]:
     found = list(parsed.definitions())
     found += declared(parsed, paths.is_a("entry_point", path), [one for one in found if one.kind == "command"])
     if GENERATED.search(source[:500]):
-        found = [one._replace(shown=False) for one in found]
+        found = [one._replace(public=False, shown=False) for one in found]
     live = parsed.without("comment", "docstring")
     if b"removed" in live or b"no longer" in live:
         live = b"\n".join(line for line in live.split(b"\n") if not OBITUARY.match(line))

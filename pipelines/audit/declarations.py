@@ -51,7 +51,7 @@ def declared(parsed: Parsed, entry_point: bool, variants: list[Definition]) -> I
 def _names(rule: dict[str, Any], match: re.Match[str]) -> list[str]:
     text, spelling = match[match.lastindex or 0], rule.get("spelling")
     if spelling == "dashed":
-        return [f"--{name}" for name in re.findall(r'(?<![\w-])--"?([a-zA-Z][\w-]+)', text, re.ASCII)]
+        return [f"--{name}" for name in re.findall(r'(?<![\w-])--"?([a-zA-Z][\w-]*\w)(?![\w%{-])', text, re.ASCII)]
     if spelling == "each":
         return [
             names[-1]

@@ -33,6 +33,9 @@ OWN = re.compile(
     r"\b(?:def|class|function|func|fn|const|let|var|struct|interface|type|enum|as|for)\s+(?:mut )?(\w+)"
     r"|^(?:>>> )?\s*(?:self\.)?([a-z]\w*|[A-Z][a-z]\w*)(?:, \w+)* :?= "
 )
+OWN_FLAG = re.compile(
+    r"""(?:Flag|[oO]ption\(|add_argument\(|\blong\b)(?:[^"'\n]|["']-\w["']){0,80}["'](?:--)?(\w[\w-]+)"""
+)
 IMPORT = re.compile(
     r"\bfrom (?P<a>[\w.]+) import (?P<A>\([^)]*\)|.*)|\bimport (?P<B>[\w, ]*(?:\{[^}]*\})?) from ['\"](?P<b>[^'\"]+)"
     r"|(?P<C>\w+|\{[^{}]*\}) = require\(['\"](?P<c>[^'\"]+)|^\s*use (?P<d>\w+)(?P<D>::[^;]*);"
@@ -135,6 +138,8 @@ def _in_code(passage: Passage) -> Found:
         line = LINK.sub(" ", line)
         for own in OWN.finditer(line) if defines else ():
             yield own[1] or own[2], "own", "", number
+        for name in OWN_FLAG.findall(line) if defines else ():
+            yield from ((spelled, "own", "", number) for spelled in (name, f"--{name}"))
         # A continued line belongs to the program that began it.
         yield from _commands(
             f"{command} {line}", number, " " + " ".join(re.findall(r"[a-z][\w-]+", passage.heading.lower()))

@@ -14,7 +14,7 @@ DESCRIBES = re.compile(
     r"|decorator|option|cmdoption|envvar|setting|confval|property|\w+method)::|:::) +(\S.*)"
 )
 LITERAL = re.compile(
-    r"\s*\.\. (?:code|code-block|code-tab|sourcecode|doctest|testcode|parsed-literal)::|(?!\s*\.\. ).*::\s*$"
+    r"\s*\.\. (?:code|code-block|code-tab|sourcecode|doctest|testcode|parsed-literal|toctree)::|(?!\s*\.\. ).*::\s*$"
 )
 LANGUAGE = re.compile(r"(?:```|~~~|::|\{code[\w-]*\}) *(\w+)")
 ENTRY = re.compile(r"\s*(?:[-*+] |\||\d+\. )")
@@ -112,5 +112,6 @@ def _paragraph(lines: list[str], at: int, rst: bool) -> Generator[tuple[str, int
         end = next(
             (n for n in range(start, len(lines)) if lines[n].strip() and _indent(lines[n]) <= margin), len(lines)
         )
-        yield "code", start, end, 0
+        if "toctree::" not in lines[at]:
+            yield "code", start, end, 0
     return end

@@ -11,7 +11,7 @@ from pipelines.audit.code import Code
 from pipelines.audit.definition import MEMBERS, Definition
 from pipelines.audit.docs import Docs
 from pipelines.audit.history import Commit
-from pipelines.audit.knowledge import pattern
+from pipelines.audit.knowledge import listed, pattern
 from pipelines.audit.snapshot import Change
 
 DAYS = 120
@@ -93,7 +93,9 @@ class _Search:
         return twin and not self._covered(self._neighbours(path, flag, file))
 
     def _for_users(self, path: str, one: Definition, file: list[Definition]) -> bool:
-        if one.name.lower().startswith(("internal_", "unstable_")):
+        if one.name.lower().startswith(("internal_", "unstable_")) or one.name.lstrip("-") in listed(
+            "prose", "built_in"
+        ):
             return False
         if one.kind == "env":
             ours = any(words.folded(one.name).startswith(name) for name in self.own)
@@ -107,10 +109,7 @@ class _Search:
         if one.kind == "setting":
             configured = pattern("prose", "configures").search(one.of or path) or path.endswith((".py", ".js", ".ts"))
             return bool(configured) and words.distinctive(one.name) and self._covered(self._neighbours(path, one, file))
-        module = path.rpartition(".")[0].removesuffix("/__init__").replace("/", ".")
-        if one.of in {name.rpartition(".")[2] for name in self.docs.drawn} or any(
-            module.endswith(name) for name in self.docs.drawn
-        ):
+        if self._drawn(path, one):
             return False
         if one.kind == "export":
             return self._kind(one) != "constant" and self._covered(self._neighbours(path, one, file), 3, EXPORTS_SHARE)
@@ -129,6 +128,15 @@ class _Search:
         if any(one.name in change.commit.subject for change in self.changed[path]):
             return self._covered(self._neighbours(path, one, file))
         return one.kind == "method" and self._in_reference(path, one, file)
+
+    def _drawn(self, path: str, one: Definition) -> bool:
+        """Whether the site draws a reference from its class or module, or from the module that an export is from."""
+        homes = {path, *(home for home, _ in self.code.defining(one.name))} if one.kind == "export" else {path}
+        modules = [home.rpartition(".")[0].removesuffix("/__init__").replace("/", ".") for home in homes]
+        return any(
+            one.of == name.rpartition(".")[2] or any(module.endswith(name) for module in modules)
+            for name in self.docs.drawn
+        )
 
     def _in_reference(self, path: str, one: Definition, file: list[Definition]) -> bool:
         """Whether the docs set out to list every name of its module or class."""

@@ -64,6 +64,16 @@ def test_a_new_class_or_method_is_undocumented_where_the_docs_list_all_the_other
     assert [one.name for one in acme.audit(context).undocumented] == ["Error4", "read_4"]
 
 
+def test_a_drawn_export_a_built_in_flag_and_a_flags_template_need_no_docs(acme, context):
+    exported = '__all__ = ["One", "Two", "Three"{}]\n'
+    pages = {"docs/a.rst": "One, Two, Three\n\n.. automodule:: acme.errors\n"}
+    acme.commit("Start", pages | {"acme/__init__.py": exported.format("")}, 200)
+    flags = 'p.add_argument("--help")\np.add_argument("--no-%s" % name)\n'
+    new = {"acme/errors.py": "class BadThing: ...", "acme/cli.py": flags}
+    acme.commit("Add", new | {"acme/__init__.py": exported.format(', "BadThing", "Four"')})
+    assert [one.name for one in acme.audit(context).undocumented] == ["Four"]
+
+
 def test_pages_are_listed_oldest_first_through_renames_and_reformatting(acme, context):
     text = " ".join(f"word{n}" for n in range(40))
     many = [f"docs/p{n}.md" for n in range(10)]

@@ -31,7 +31,7 @@ SUBCLASS = re.compile(r"^( *)class \w+\(([\w.]+)\):.*\n((?:\1 .*\n?|\s*\n)+)", r
 OVERRIDE = re.compile(r"( +)(?:(?:async )?def (\w+)\(|(\w+)(?:: [^=]+)? = )")
 OWN = re.compile(
     r"\b(?:def|class|function|func|fn|const|let|var|struct|interface|type|enum|as|for)\s+(?:mut )?(\w+)"
-    r"|^(?:>>> )?\s*(?:self\.)?([a-z]\w*|[A-Z][a-z]\w*)(?:, \w+)* :?= "
+    r"|^(?:>>> )?\s*(?:self\.)?([a-z]\w*|[A-Z][a-z]\w*)(?:, \w+)* :?= (?=(\w*))"
 )
 OWN_FLAG = re.compile(
     r"""(?:Flag|[oO]ption\(|add_argument\(|\blong\b)(?:[^"'\n]|["']-\w["']){0,80}["'](?:--)?(\w[\w-]+)"""
@@ -39,7 +39,7 @@ OWN_FLAG = re.compile(
 IMPORT = re.compile(
     r"\bfrom (?P<a>[\w.]+) import (?P<A>\([^)]*\)|.*)|\bimport (?P<B>[\w, ]*(?:\{[^}]*\})?) from ['\"](?P<b>[^'\"]+)"
     r"|(?P<C>\w+|\{[^{}]*\}) = require\(['\"](?P<c>[^'\"]+)|^\s*use (?P<d>\w+)(?P<D>::[^;]*);"
-    r"|^(?:>>> )?import (?P<e>(?P<E>\w+))[\w.]*$",
+    r"|^[ \t]*(?:>>> )?import (?P<e>(?P<E>\w+))[\w.]*$",
     re.MULTILINE,
 )
 SHELL_PARTS = re.compile(r"\s(?:\|\|?|&&|;)\s|\$\(|;\s")
@@ -55,7 +55,8 @@ class Mention(NamedTuple):
     """title, prose, code, call (a plain word with brackets), member, keyword, key (of a mapping), flag, subcommand,
     import, override (of a base class's member), own (the page's example defines it) or gone (the page says so)."""
     context: str
-    """The qualifier, callee, module, program, or for a flag `program words` or ` nearby words`."""
+    """The qualifier, callee, module, program, a variable's source,
+    or for a flag `program words` or ` nearby words`."""
     lines: tuple[int, ...]
 
 
@@ -137,7 +138,7 @@ def _in_code(passage: Passage) -> Found:
             continue
         line = LINK.sub(" ", line)
         for own in OWN.finditer(line) if defines else ():
-            yield own[1] or own[2], "own", "", number
+            yield own[1] or own[2], "own", own[3] or "", number
         for name in OWN_FLAG.findall(line) if defines else ():
             yield from ((spelled, "own", "", number) for spelled in (name, f"--{name}"))
         # A continued line belongs to the program that began it.

@@ -36,7 +36,7 @@ class Suspect(NamedTuple):
 
 def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[str, list[Evidence]]:
     """The findings of each page that has any."""
-    survivors = Survivors(code, own)
+    survivors = Survivors(code, own, docs.words.values())
     mentions = {page: docs.mentions(page) for page in docs.live}
     # Guides build on each other's examples.
     examples = {one.name for listed in mentions.values() for one in listed if one.form == "own"}
@@ -85,15 +85,18 @@ def _meant(mention: Mention, fits: Fits, on_page: set[str], in_example: bool, on
         return False
     if in_example and mention.form in ("prose", "title") and one.kind in ("function", "parameter"):
         return False
-    if one.kind not in MEMBERS or not one.of or mention.form in ("keyword", "import", "call", "code"):
+    if one.kind not in MEMBERS or not one.of or mention.form in ("keyword", "import", "code"):
         return True
     if one.kind == "parameter":
         return one.of in on_page
+    configures = one.kind == "field" and bool(pattern("prose", "configures").search(one.of))
+    if one.kind == "field" and mention.form == "prose" and mention.name.islower() and not configures:
+        return False  # a word in a sentence is seldom an object's attribute
     # `response.close` is tied to `Response`, but `user.isActive` to no `Transaction`.
     qualifier, owner = words.folded(mention.context.rpartition(".")[2]), words.folded(one.of)
     alike = bool(qualifier) and (qualifier in owner or owner in qualifier)
     named = one.of in on_page or owner in on_page
-    return named or alike or (one.kind == "field" and bool(pattern("prose", "configures").search(one.of)))
+    return named or alike or configures
 
 
 def _tied(mention: Mention, one: Definition, own: set[str]) -> bool:
@@ -116,6 +119,7 @@ def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Surv
         return any(words.folded(word) in own for word in re.split(r"[ ./@]", text))
 
     foreign = {one.name for one in mentions if one.form == "import" and not _our_package(one.context, own)}
+    foreign |= {one.name for one in mentions if one.form == "own" and one.context in foreign}
     elsewhere = {one.name for one in mentions if one.form == "flag" and one.context[0] != " " and not ours(one.context)}
     # A page that says a name is gone knows it, and one whose example defines a name means its own.
     examples = {one.name for one in mentions if one.form == "own"} - _vouched(mentions, own)

@@ -1,7 +1,7 @@
 """Whether a name still works. In doubt it does, because a false alarm costs more than a miss."""
 
 import re
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterable, Set
 from functools import cache, cached_property
 
 from pipelines.audit import paths, words
@@ -16,8 +16,9 @@ MAX_FILES = 12
 
 
 class Survivors:
-    def __init__(self, code: Code, own: set[str]) -> None:
-        self.code, self.own = code, own
+    def __init__(self, code: Code, own: set[str], said: Iterable[set[str]]) -> None:
+        """`said` has the words of each page."""
+        self.code, self.own, self.said = code, own, said
         self.name_alive, self.member_gone = cache(self._name_alive), cache(self._member_gone)
 
     def _name_alive(self, name: str) -> bool:
@@ -34,6 +35,12 @@ class Survivors:
         manifests = self.code.snapshot.files("manifest").values()
         packages = (word.lower().split("-") for blob in manifests for word in self.code.words(blob).split())
         return {parts[-1] for parts in packages if "plugin" in parts[:-1] and parts[0] in self.own}
+
+    @cached_property
+    def _companions(self) -> set[str]:
+        """`web`, where the docs name a package `acme-web`."""
+        packages = (word.lower().partition("-") for page in self.said for word in page if "-" in word)
+        return {words.folded(rest) for first, _, rest in packages if rest and first in self.own}
 
     def own_variable(self, name: str) -> bool:
         return any(words.folded(name).startswith(prefix) for prefix in self.own)
@@ -107,16 +114,18 @@ class Survivors:
         parts = name.split("_")
         if any(self.code.uses(f"_{'_'.join(parts[n:])}") for n in range(1, len(parts) - 1)):
             return True  # as in f"{kind}_REGEX_SUBSTITUTIONS"
-        if kind == "setting" or (kind == "field" and "-" in name):
-            return any(word != name.upper() and self.code.uses(word) for word in self.code.spellings(name))
         if re.fullmatch(r"[A-Z0-9]+(?:_[A-Z0-9]+)+", name):
             return self._composed(name, kind)
+        if kind == "setting" or (kind == "field" and "-" in name):
+            return any(word != name.upper() and self.code.uses(word) for word in self.code.spellings(name))
         return False
 
     def _handed_over(self, removal: Removal, removals: Removals) -> bool:
         """Whether the commit moved the name to a dependency, a plugin or a base class."""
         (name, kind, of, *_), change = removal
         if pattern("commits", "handed_over").search(change.commit.subject) or self._file_left(removal):
+            return True
+        if self._destinations(change.commit.subject):
             return True
         if name in removal.definition.bases.split():
             return True  # it only wrapped another package's class of that name
@@ -133,11 +142,18 @@ class Survivors:
             return (of or name) in self._plugins or any(rest and first in self.own for first, _, rest in companions)
         return kind in ("method", "field") and bool(of) and self._inherited(removal, removals)
 
+    def _destinations(self, subject: str) -> set[str]:
+        """The dependencies to which a commit says that it moved something."""
+        named = {word.lower() for word in pattern("commits", "moved_to").findall(subject)} - self.own - self._modules
+        manifests = self.code.snapshot.files("manifest").values()
+        return {word for blob in manifests for word in named.intersection(self.code.words(blob).split())}
+
     def _file_left(self, removal: Removal) -> bool:
-        """Whether its file was moved whole to the examples or the like, or was a plugin, which can live apart."""
+        """Whether its file was moved whole to the examples or the like, or was a plugin or a package of its own now."""
         change, roles = removal.change, self.code.snapshot.roles
         name = change.path.rpartition("/")[2]
-        if not change.new and "plugin" in name:
+        parts = {words.folded(part) for part in (paths.stem(change.path), *change.path.split("/")[1:-1])}
+        if not change.new and ("plugin" in name or parts & self._companions):
             return True
         added = (path for path, old, new in change.commit.swaps if new and not old and roles[path] == "ignored")
         return not change.new and any(path.endswith(f"/{name}") and path in self.code.snapshot.tree for path in added)
@@ -186,7 +202,7 @@ class Survivors:
         parts = name.split("_")
         for n in range(kind == "env", min(len(parts), 3)):
             prefix = "_".join(parts[:n])
-            cues = (f"{prefix}_", f'"{prefix}', "AutomaticEnv") if kind == "env" else (f"{prefix}_",)
+            cues = (f"{prefix}_", f'"{prefix}', "AutomaticEnv")
             known = not prefix or any(map(self.code.uses, cues)) or (kind != "env" and self.own_variable(prefix))
             if known and any(map(self.code.uses, self.code.spellings("_".join(parts[n:])))):
                 return True

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from pipelines.pages.document import Block, Heading, Item, Scope
+from pipelines.quickstart.planning.installs import install_in
 from pipelines.quickstart.planning.knowledge import says, table
 from pipelines.quickstart.planning.sections import bare_title
 
@@ -66,6 +67,11 @@ def unchosen_headings(blocks: Sequence[Block], aside: Collection[Heading]) -> di
         for depth, heading in enumerate(path):
             if heading not in aside:
                 siblings[path[:depth]][heading] = None
+    with_install = {
+        block.headings[-1]
+        for block in blocks
+        if block.headings and install_in(block.text.lstrip("$ ").partition("\n")[0])
+    }
     reasons: dict[Heading, str] = {}
     for above, group in siblings.items():
         installing = any(says("install_heading", heading.title) for heading in above)
@@ -83,7 +89,7 @@ def unchosen_headings(blocks: Sequence[Block], aside: Collection[Heading]) -> di
             each not in ways and each not in reasons and rank(each.title) < UNRANKED for each in group
         )
         if ways:
-            best = min(ways, key=lambda heading: rank(heading.title))
+            best = min(ways, key=lambda heading: (rank(heading.title), heading not in with_install))
             # The rest of such a page is written in the language that it names first.
             best = ways[0] if all(says("script_language", each.title) for each in ways) else best
             last_resort = plain and rank(best.title) > UNRANKED + 3 and not says("script_language", best.title)

@@ -19,7 +19,7 @@ def packages(draft: Draft, route: Route, titles: str, prose: str) -> tuple[str, 
     if any(re.search(r"git clone|setup\.py|\| *(sudo )?(ba)?sh\b", command) for command in commands):
         return ()
     used = _imported(draft) + [f"pypi:{name}" for name in map(console.program, commands) if _is_named(name, titles)]
-    from_system = {name for install in installs for name in install.packages}
+    from_system = {part for install in installs for name in install.packages for part in (name, name.partition("-")[0])}
     used = [package for package in used if package.partition(":")[2] not in from_system]
     if route.package:
         name = canonical(route.package.partition(":")[2])

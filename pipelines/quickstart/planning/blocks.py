@@ -94,6 +94,8 @@ def _passed_over(draft: Draft, block: Block, kind: Kind) -> str | None:
         return EXTRA
     if says("forbidden", lead) or says("marked_wrong", first):
         return "shown as what not to do"
+    if kind != "shell" and says("shows_generated", lead) and naming.files_in(lead) and not says("imperative", lead):
+        return "shows a file that a command generates"
     if says("synopsis", lead) and re.search(r" [\[<]", first) and kind in ("shell", "data"):
         return "a synopsis"
     follows = draft.way and draft.way.headings == block.headings and not draft.wins(block)

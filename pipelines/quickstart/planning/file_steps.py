@@ -85,7 +85,8 @@ def _run_next(draft: Draft, block: Block, language: str) -> Name | None:
 def _is_product(draft: Draft, path: str) -> bool:
     """The package `acme` may go by Acme.js."""
     stem = path.removesuffix(".js")
-    return stem != path and (path.lower() in draft.known or (not stem.islower() and stem.lower() in draft.known))
+    spellings = {path, f"{stem}js", *([] if stem.islower() else [stem])}
+    return stem != path and any(each.lower() in draft.known for each in spellings)
 
 
 def _same_file(draft: Draft, block: Block, language: str) -> Name | None:

@@ -68,7 +68,9 @@ def name_of(block: Block, language: str) -> Name | None:
         if named := [path for path in files_in(label) if fits(path, language) or label == path]:
             return Name(named[0], "its caption", said)
     for line in block.text.split("\n", 2)[: 1 + block.text.startswith("#!")]:
-        if (comment := FIRST_LINE.match(line[:200])) and is_file(comment[1]) and fits(comment[1], language):
+        comment = FIRST_LINE.match(line[:200])
+        # A format with no highlighter of its own borrows that of INI.
+        if comment and is_file(comment[1]) and (fits(comment[1], language) or language == "ini"):
             return Name(comment[1], "its first line", said)
     return _in_prose(block, language) or _in_heading(block, language)
 
@@ -81,7 +83,8 @@ def _in_prose(block: Block, language: str) -> Name | None:
             named = [
                 path for path in named if not re.search(rf"(?m)^(import|from) {re.escape(path[:-3])}\b", block.text)
             ]
-            if not named or (says("save_previous", sentence) and says("refers_back", sentence)):
+            moves_on = says("refers_back", sentence) or says("another_file", " ".join(parts[at + 1 :]))
+            if not named or (says("save_previous", sentence) and moves_on):
                 continue
             said = " ".join([*parts[at:], *block.before[len(block.before) - distance :]])
             label = not distance and len(sentence.split()) <= 4 and at == len(parts) - 1

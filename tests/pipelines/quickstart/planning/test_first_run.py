@@ -242,3 +242,40 @@ def test_of_typescript_and_javascript_sections_the_first_is_followed(planned):
     page = f"# acme\n## Install\n{sh('npm i acme')}### Set up with TypeScript\n{sh('touch src/a.ts')}"
     page += f"### Set up with JavaScript\n{sh('touch a.js')}## Code\nPaste this into `a.ts`:\n\n{block('ts', 'go()')}"
     assert writes(planned(page)) == [("src/a.ts", "replace")]
+
+
+@pytest.mark.parametrize(
+    ("page", "paths"),
+    [
+        (
+            py("a = 1") + "Save it as a.py. Next, create a new file:\n\n" + py("b = 1") + "Save it as b.py.\n\n",
+            ["a.py", "b.py"],
+        ),
+        (block("ini", "# requirements.in\nFlask"), ["requirements.in"]),
+        (sh("npm install acmejs") + "Add it to Acme.js:\n\n" + js("require('acmejs')"), []),
+    ],
+)
+def test_the_name_that_a_block_takes(planned, page, paths):
+    assert [path for path, _ in writes(planned(page + sh("ls")))] == paths
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        py("from path.to.project import settings"),
+        js("require('acme').open('ws://www.host.com/path')"),
+        "In `config.py` it generates the following:\n\n" + py("import acme\nacme.go()"),
+    ],
+)
+def test_code_that_only_illustrates_is_not_run(planned, rest):
+    assert texts(planned(INSTALL + rest)) == ["pip install acme"]
+
+
+def test_a_linters_own_guide_is_followed(planned):
+    assert texts(planned(f"# Start\n## Linting CSS\n{sh('npx acme')}")) == ["npx acme"]
+
+
+def test_of_two_linux_sections_the_one_with_a_package_manager_is_followed(planned):
+    page = f"# acme\n## Install\n### On Ubuntu\n{sh('dpkg -i a.deb')}### On Debian\n{sh('apt install acme-find')}"
+    runbook = planned(f"{page}## Usage\n{sh('acme go')}")
+    assert (texts(runbook), runbook.assumes) == (["apt install acme-find", "acme go"], ())

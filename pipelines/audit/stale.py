@@ -18,7 +18,7 @@ from pipelines.audit.removals import Removal, Removals
 from pipelines.audit.survivors import Survivors
 
 GRACE_DAYS = 365
-UNTIED_DAYS = 730
+UNTIED_DAYS = 365
 """A bare name that stayed in the docs this long after the code lost it nearly always means something else."""
 
 Fits = Callable[[Definition, str], bool]
@@ -85,8 +85,10 @@ def _meant(mention: Mention, fits: Fits, on_page: set[str], in_example: bool, on
         return False
     if in_example and mention.form in ("prose", "title") and one.kind in ("function", "parameter"):
         return False
-    if one.kind not in MEMBERS or not one.of or mention.form in ("keyword", "import", "code"):
+    if one.kind not in MEMBERS or not one.of or mention.form in ("keyword", "import"):
         return True
+    if mention.form == "code" and paths.language(path) != "python":
+        return True  # a key of an options object, whose type no page names
     if one.kind == "parameter":
         return one.of in on_page
     configures = one.kind == "field" and bool(pattern("prose", "configures").search(one.of))

@@ -235,6 +235,9 @@ def test_only_a_live_page_that_teaches_a_name_that_is_really_gone_is_stale(acme,
             {"a.py": ""},
             "```\n  import ssl\n  context = ssl.Context()\n  context.verify_mode = 2\n```",
         ),
+        ({"a.py": "class Form:\n  SECRET_KEY = 1"}, {"a.py": ""}, "```\nSECRET_KEY = 2\n```"),
+        ({"a.py": CLICK.format("--verbosity")}, {"a.py": "@log.verbosity_option()\ndef f(): ..."}, "`--verbosity`"),
+        ({"a.py": "def load_all(): ...", "docs/4TO5.md": "`load_all`", "IDEAS.md": "`load_all`"}, {"a.py": ""}, "Hi."),
         ({"a.py": "class StagesShape: ..."}, {"a.py": ""}, "`StagesShape.py`"),
         ({"a.py": "class Demo:\n  def on_key(s): ..."}, {"a.py": ""}, "Write an `on_key` method."),
         ({"a.py": 'os.getenv("DJANGO_SETTINGS_MODULE")'}, {"a.py": ""}, "Set `DJANGO_SETTINGS_MODULE`."),
@@ -266,7 +269,7 @@ def test_a_name_that_a_commit_moved_to_a_dependency_is_not_stale(acme, context):
     assert list(stale(acme.audit(context))) == [("README.md", "as_text")]
 
 
-def test_after_two_years_only_a_name_that_the_page_ties_to_the_project_is_stale(acme, context):
+def test_after_a_year_only_a_name_that_the_page_ties_to_the_project_is_stale(acme, context):
     pages = {"docs/a.md": "`acme.XmlParser`", "docs/b.md": "`XmlParser`", "docs/c.md": "`acme_xml.XmlParser`"}
     acme.commit("Start", {"acme/a.py": "class XmlParser: ...", **pages}, 900)
     acme.commit("Drop", {"acme/a.py": ""}, 800)

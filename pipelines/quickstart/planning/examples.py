@@ -24,7 +24,7 @@ def _inputs(command: str) -> list[str]:
     """The names of the files that a command seems to read."""
     found = []
     for line in shell_syntax.commands(command):
-        for before, word in pairwise(line if line[:1] != ["touch"] else []):
+        for before, word in pairwise(line if line[:1] != ("touch",) else ()):
             option, _, value = word.rpartition("=")
             suffix = value.rpartition(".")[2]
             is_input = (suffix in words("input_suffixes") and "." in value) or naming.is_file(value.replace("*", "x"))

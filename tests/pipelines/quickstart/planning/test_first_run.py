@@ -279,3 +279,7 @@ def test_of_two_linux_sections_the_one_with_a_package_manager_is_followed(planne
     page = f"# acme\n## Install\n### On Ubuntu\n{sh('dpkg -i a.deb')}### On Debian\n{sh('apt install acme-find')}"
     runbook = planned(f"{page}## Usage\n{sh('acme go')}")
     assert (texts(runbook), runbook.assumes) == (["apt install acme-find", "acme go"], ())
+
+
+def test_a_file_that_touch_makes_is_no_missing_input(planned):
+    assert planned("For example:\n\n" + sh("touch index.js")).steps[0].confidence == 1

@@ -108,8 +108,8 @@ class Survivors:
             return True
         if kind in ("flag", "command"):
             rewritten = {words.folded(word) for word in removals.written(commit)}
-            if any(word.endswith(f"{words.folded(name)}option") for word in rewritten):
-                return True  # a library's ready-made flag, such as `@verbosity_option`
+            if any(word.endswith((f"{words.folded(name)}option", "addflags", "addflagset")) for word in rewritten):
+                return True  # a library's ready-made flags, such as `@verbosity_option`
             spelled = any(map(self.code.uses, self.code.spellings(name)))
             new_library = any(word.isalpha() for word in removals.new_dependencies(commit))
             return spelled and words.folded(name) in rewritten and (new_library or self._redeclared(removal))

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ from pipelines.audit.survivors import Survivors
 GRACE_DAYS = 365
 UNTIED_DAYS = 365
 """A bare name that stayed in the docs this long after the code lost it nearly always means something else."""
+MASS_NAMES, MASS_DAYS = 10, 30
+"""Had a commit really broken more names than this, the docs would not have kept them this long: it moved them."""
 
 Fits = Callable[[Definition, str], bool]
 """Of a definition and its file."""
@@ -58,8 +60,11 @@ def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[str,
     now: Counter[str] = Counter()
     for (_, name), (_, lines) in found.items():
         now[name] += len(lines)
+    moved = _moved_in_bulk(found.values(), code.snapshot.commits[0].time) - watched
     pages = defaultdict(list)
     for (page, name), (removal, lines) in found.items():
+        if removal.change.commit.hash in moved:
+            continue
         if code.snapshot.excluded(removal.change.path) or survivors.outlived(
             removal, removals, (page, name) in qualified
         ):
@@ -71,6 +76,14 @@ def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[str,
         if named and now[name] <= docs.times_named(name, time + GRACE_DAYS * DAY):
             pages[page].append(_evidence(name, sorted(lines), removal, removals.new_name(removal)))
     return {page: sorted(listed, key=lambda one: (one.line, one.name)) for page, listed in pages.items()}
+
+
+def _moved_in_bulk(found: Iterable[tuple[Removal, set[int]]], now: int) -> set[str]:
+    names = defaultdict(set)
+    for (definition, change), _ in found:
+        if change.commit.time < now - MASS_DAYS * DAY:
+            names[change.commit.hash].add(definition.name)
+    return {commit for commit, lost in names.items() if len(lost) > MASS_NAMES}
 
 
 def _evidence(name: str, lines: list[int], removal: Removal, new_name: str | None) -> Evidence:

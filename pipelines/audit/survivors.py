@@ -164,6 +164,8 @@ class Survivors:
         of, change = removal.definition.of, removal.change
         if change.path.endswith(".ts") and removals.imports_more(change):
             return True
+        if removal.definition.kind == "field" and "setattr" in removals.written(change.commit):
+            return True  # it is now made in a loop
         was = {
             base
             for one in self.code.definitions(change.path, change.old)

@@ -93,9 +93,7 @@ class _Search:
         return twin and not self._covered(self._neighbours(path, flag, file))
 
     def _for_users(self, path: str, one: Definition, file: list[Definition]) -> bool:
-        if one.name.lower().startswith(("internal_", "unstable_")) or one.name.lstrip("-") in listed(
-            "prose", "built_in"
-        ):
+        if pattern("prose", "not_for_users").search(one.name) or one.name.lstrip("-") in listed("prose", "built_in"):
             return False
         if one.kind == "env":
             ours = any(words.folded(one.name).startswith(name) for name in self.own)

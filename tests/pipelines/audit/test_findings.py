@@ -70,7 +70,7 @@ def test_a_drawn_export_a_built_in_flag_and_a_flags_template_need_no_docs(acme, 
     acme.commit("Start", pages | {"acme/__init__.py": exported.format("")}, 200)
     flags = 'p.add_argument("--help")\np.add_argument("--no-%s" % name)\n'
     new = {"acme/errors.py": "class BadThing: ...", "acme/cli.py": flags}
-    acme.commit("Add", new | {"acme/__init__.py": exported.format(', "BadThing", "Four"')})
+    acme.commit("Add", new | {"acme/__init__.py": exported.format(', "BadThing", "Four", "FiveMixin"')})
     assert [one.name for one in acme.audit(context).undocumented] == ["Four"]
 
 

@@ -240,6 +240,8 @@ def test_only_a_live_page_that_teaches_a_name_that_is_really_gone_is_stale(acme,
         ({"a.py": "def load_all(): ...", "docs/4TO5.md": "`load_all`", "IDEAS.md": "`load_all`"}, {"a.py": ""}, "Hi."),
         ({"a.go": COBRA.format("a", "context")}, {"a.go": "package a\nfunc f() { lib.AddFlags(fs) }"}, "`--context`"),
         ({"vendor_src/a.py": "class FastLoader: ..."}, {"vendor_src/a.py": None}, "`FastLoader`"),
+        ({"a.py": "class Api:\n  user_keys = 1"}, {"a.py": "class Api: ...\nsetattr(Api, n, 1)"}, "`Api.user_keys`"),
+        ({"a.py": "class OldStream: ..."}, {"a.py": ""}, "## Where did `OldStream` go?"),
         ({"a.py": "class StagesShape: ..."}, {"a.py": ""}, "`StagesShape.py`"),
         ({"a.py": "class Demo:\n  def on_key(s): ..."}, {"a.py": ""}, "Write an `on_key` method."),
         ({"a.py": 'os.getenv("DJANGO_SETTINGS_MODULE")'}, {"a.py": ""}, "Set `DJANGO_SETTINGS_MODULE`."),
@@ -269,6 +271,16 @@ def test_a_name_that_a_commit_moved_to_a_dependency_is_not_stale(acme, context):
     acme.commit("Move formats into `logform`", {"a.py": ""}, 8)
     acme.commit("Move to plainer output", {"b.py": ""})
     assert list(stale(acme.audit(context))) == [("README.md", "as_text")]
+
+
+def test_many_names_lost_at_once_are_stale_for_a_month_and_in_their_own_pull_request(acme, context):
+    names = [f"load_{n}" for n in range(11)]
+    code = "".join(f"def {name}(): ...\n" for name in names)
+    start = acme.commit("Start", {"acme/a.py": code, "README.md": " ".join(f"`{name}`" for name in names)}, 90)
+    acme.commit("Redirect", {"acme/a.py": ""}, 40)
+    assert len(stale(acme.audit(context))) == 11
+    acme.commit("Go on", {"acme/a.py": "x = 1"})
+    assert (len(stale(acme.audit(context))), len(stale(acme.audit(context, since=start)))) == (0, 11)
 
 
 def test_after_a_year_only_a_name_that_the_page_ties_to_the_project_is_stale(acme, context):

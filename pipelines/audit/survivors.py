@@ -10,6 +10,7 @@ from pipelines.audit.definition import ROOT_COMMANDS, Definition
 from pipelines.audit.knowledge import pattern
 from pipelines.audit.removals import Removal, Removals
 
+STAR_IMPORT = re.compile(rb"^from (\w+)[\w.]* import \*", re.MULTILINE)
 PLAIN_BASES = {"Generic", "Protocol", "ABC"}
 MAX_FILES = 12
 """A name in more of today's files than this is alive without a closer look."""
@@ -103,7 +104,7 @@ class Survivors:
         """Whether the name only changed its form: it is now derived, composed, or declared in a way we do not know."""
         (name, kind, *_), commit = removal.definition, removal.change.commit
         if qualified and kind in ("class", "function") and removal.change.path.endswith(".py"):
-            return False  # wherever it went, `acme.name` no longer reaches it
+            return self._passes_on(removal.change.path)  # or else `acme.name` no longer reaches it, wherever it went
         if self._handed_over(removal, removals):
             return True
         if kind in ("flag", "command"):
@@ -121,6 +122,12 @@ class Survivors:
         if kind == "setting" or (kind == "field" and "-" in name):
             return any(word != name.upper() and self.code.uses(word) for word in self.code.spellings(name))
         return False
+
+    def _passes_on(self, path: str) -> bool:
+        """Whether a Python module, or its package, now offers all the names of another project's."""
+        files = (self.code.files.get(one, "") for one in (path, f"{path.rpartition('/')[0]}/__init__.py"))
+        sources = (source for blob in files for source in STAR_IMPORT.findall(self.code.snapshot.read(blob)))
+        return any(words.folded(source.decode()) not in self.own for source in sources)
 
     def _handed_over(self, removal: Removal, removals: Removals) -> bool:
         """Whether the commit moved the name to a dependency, a plugin or a base class."""

@@ -242,6 +242,7 @@ def test_only_a_live_page_that_teaches_a_name_that_is_really_gone_is_stale(acme,
         ({"vendor_src/a.py": "class FastLoader: ..."}, {"vendor_src/a.py": None}, "`FastLoader`"),
         ({"a.py": "class Api:\n  user_keys = 1"}, {"a.py": "class Api: ...\nsetattr(Api, n, 1)"}, "`Api.user_keys`"),
         ({"a.py": "class OldStream: ..."}, {"a.py": ""}, "## Where did `OldStream` go?"),
+        ({"acme/a.py": "class TrimEdge: ..."}, {"acme/a.py": "from kit.edges import *"}, "`acme.a.TrimEdge`"),
         ({"a.py": "class StagesShape: ..."}, {"a.py": ""}, "`StagesShape.py`"),
         ({"a.py": "class Demo:\n  def on_key(s): ..."}, {"a.py": ""}, "Write an `on_key` method."),
         ({"a.py": 'os.getenv("DJANGO_SETTINGS_MODULE")'}, {"a.py": ""}, "Set `DJANGO_SETTINGS_MODULE`."),
@@ -267,8 +268,9 @@ def test_a_name_that_now_comes_from_elsewhere_or_is_the_readers_own_is_not_stale
 
 def test_a_name_that_a_commit_moved_to_a_dependency_is_not_stale(acme, context):
     code = {"a.py": "def as_json(): ...", "b.py": "def as_text(): ...", "requirements.txt": "logform"}
-    acme.commit("Start", code | {"README.md": "`as_json` `as_text`"}, 9)
+    acme.commit("Start", code | {"c.py": "def as_yaml(): ...", "README.md": "`as_json` `as_text` `as_yaml`"}, 9)
     acme.commit("Move formats into `logform`", {"a.py": ""}, 8)
+    acme.commit("Remove vendored yaml", {"c.py": ""}, 7)
     acme.commit("Move to plainer output", {"b.py": ""})
     assert list(stale(acme.audit(context))) == [("README.md", "as_text")]
 

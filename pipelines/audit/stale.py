@@ -18,7 +18,7 @@ from pipelines.audit.removals import Removal, Removals
 from pipelines.audit.survivors import Survivors
 
 GRACE_DAYS = 365
-UNTIED_DAYS = 365
+UNTIED_DAYS = 730
 """A bare name that stayed in the docs this long after the code lost it nearly always means something else."""
 MASS_NAMES, MASS_DAYS = 10, 30
 """Had a commit really broken more names than this, the docs would not have kept them this long: it moved them."""

@@ -285,7 +285,7 @@ def test_many_names_lost_at_once_are_stale_for_a_month_and_in_their_own_pull_req
     assert (len(stale(acme.audit(context))), len(stale(acme.audit(context, since=start)))) == (0, 11)
 
 
-def test_after_a_year_only_a_name_that_the_page_ties_to_the_project_is_stale(acme, context):
+def test_after_two_years_only_a_name_that_the_page_ties_to_the_project_is_stale(acme, context):
     pages = {"docs/a.md": "`acme.XmlParser`", "docs/b.md": "`XmlParser`", "docs/c.md": "`acme_xml.XmlParser`"}
     acme.commit("Start", {"acme/a.py": "class XmlParser: ...", **pages}, 900)
     acme.commit("Drop", {"acme/a.py": ""}, 800)

@@ -60,5 +60,8 @@ class Advisers:
         # The step did fail in a clean container, so the docs need only be likelier than all other causes together.
         if found.class_ == "docs_bug" and found.confidence > EVEN_ODDS:
             return found
+        if scene.self_contained and found.class_ != "sandbox":
+            reason = "The step fails, and it uses nothing but what the page itself makes."
+            return Diagnosis(class_="docs_bug", confidence=SURE, judged_by="rules", reason=reason)
         reason = f"The step failed, and FirstRun cannot tell whose fault it is. {found.reason}"
         return found.model_copy(update={"class_": "sandbox", "reason": reason})

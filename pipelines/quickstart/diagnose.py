@@ -5,17 +5,19 @@ from collections.abc import Callable, Sequence
 
 from models.run import SURE, BreakClass, Diagnosis, Precedent
 from pipelines.quickstart import blame
+from pipelines.quickstart.reader.judging import defines
 from pipelines.quickstart.repair import rules
 from pipelines.quickstart.repair.rules.missing_service import refused_ports
 from pipelines.quickstart.repair.rules.not_on_path import programs
 from pipelines.quickstart.repair.rules.renamed_program import namesake
 from pipelines.quickstart.scene import Scene
-from pipelines.quickstart.tables import table
+from pipelines.quickstart.tables import cue, table
 
 SEEN_FAULTS = {
     "output": "The step gives another value than the page shows.",
     "traceback": "The step prints a traceback that the page does not show.",
     "syntax": "A shell cannot read the command as the page gives it.",
+    "server": "What the step leaves running dies or crashes.",
     "request": "An address that the page gives does not work.",
 }
 KILLED = 128
@@ -84,10 +86,18 @@ def _secret(scene: Scene, rule: blame.Rule | None) -> Diagnosis | None:
         return None
     unrelated = scene.missing_command or scene.missing_module or (rule and (rule.certain or rule.class_ == "sandbox"))
     offline = wanted and rule and rule.class_ == "network" and scene.step not in scene.installs
-    if asks or offline or (used and not unrelated and scene.result.fault != "syntax"):
+    # A shell cannot read <your-key>, and that is no fault of the page.
+    unreadable = scene.result.fault == "syntax" and not any("<" in dummy for dummy in scene.step.placeholders)
+    if asks or offline or (used and not (unrelated or unreadable or _slip(scene))):
         name = next(iter(used or wanted), "NAME")
         return _ruled("secret", f"The step needs a real credential; pass one with --secret {name}.")
     return None
+
+
+def _slip(scene: Scene) -> bool:
+    """A fault that no other value for a placeholder would mend."""
+    dummies = [dummy for step in scene.so_far for dummy in step.placeholders]
+    return bool(cue("slips").search(scene.error)) and not any(dummy in scene.error for dummy in dummies)
 
 
 def _unknown_command(scene: Scene) -> Diagnosis | None:
@@ -97,6 +107,8 @@ def _unknown_command(scene: Scene) -> Diagnosis | None:
         return _ruled("docs_bug", f"{command} is there, but not on PATH.")
     if any(re.search(rf"\s{re.escape(command)}(?![\w-])", step.text) for step in scene.installs):
         return _ruled("docs_bug", f"The page's install step does not give the reader {command}.")
+    if any(defines(step.text, command) or (step.path or "").split("/")[-1] == command for step in scene.steps):
+        return _ruled("docs_bug", f"The page makes {command}, but this step cannot run it.")
     if command in table("programs")["outside"] or scene.requirement(command):
         return _ruled("sandbox", f"The step needs {command}, which FirstRun cannot provide.")
     damaged = command.startswith("-") or not command.isascii()
@@ -117,6 +129,8 @@ def _by_rules(scene: Scene, rule: blame.Rule | None) -> Diagnosis | None:
     seen = SEEN_FAULTS.get(scene.result.fault or "")
     if not scene.output.strip() and 0 < (scene.result.exit_code or 0) < KILLED:
         seen = "The step fails, and says nothing."
+    if not rule and scene.addresses == {True} and cue("http_error").search(scene.output):
+        seen = SEEN_FAULTS["request"]
     if rule and rule.class_ == "secret":
         return _ruled("docs_bug", "The page's own server turns the request away.", 0.8)
     if rule and (rule.class_ != "docs_bug" or not seen):
@@ -129,7 +143,9 @@ def _doubt(scene: Scene, certain: bool) -> str | None:
     step = scene.step
     if step.confidence < SURE and not (certain and step.language != "shell"):
         return f"FirstRun only guessed that the block at {step.file}:{step.line} is meant to be run."
-    if step.placeholders and (not certain or any(dummy in scene.error for dummy in step.placeholders)):
+    if step.placeholders and (
+        not (certain or _slip(scene)) or any(dummy in scene.error for dummy in step.placeholders)
+    ):
         return f"The step holds the placeholder {step.placeholders[0]}; give it a value in firstrun.toml."
     if certain or scene.result.fault == "syntax":
         return None
@@ -162,4 +178,7 @@ def _doubt_about_names(scene: Scene) -> str | None:
 def _own_module(scene: Scene) -> bool:
     """The missing module is a part of something that is there, or a file that the page should have made."""
     module = scene.missing_module or ""
-    return "." in module or module in table("programs")["local_names"] + table("programs")["gone"]
+    made = any(f"{module}.py" in f"{step.path} {step.text}" for step in scene.steps)
+    return (
+        bool(module and made) or "." in module or module in table("programs")["local_names"] + table("programs")["gone"]
+    )

@@ -12,6 +12,7 @@ from models.run import Attempt, Purpose, StepResult
 from models.runbook import Runbook, Step
 from models.sandbox import Prerequisite
 from pipelines.quickstart import blame
+from pipelines.quickstart.reader import servers
 from pipelines.quickstart.reader.comparing import steady
 from pipelines.quickstart.reader.reader import Reader
 from pipelines.quickstart.signature import telling_lines
@@ -62,7 +63,10 @@ class Walk:
         for index in range(start, len(self.steps)):
             step = self.steps[index]
             result = self._follow(index)
-            if died := self.reader.casualty(step, at_end=not result.passed or index == len(self.steps) - 1):
+            last = index == len(self.steps) - 1
+            if last and result.passed and self.attempt.purpose != "probe":
+                servers.watch(self.reader.desk)
+            if died := self.reader.casualty(step, at_end=last or not result.passed):
                 self._record(died)
             if broke := died or (None if result.passed else result):
                 break

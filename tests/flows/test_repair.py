@@ -51,6 +51,10 @@ FIXES = {
         TOOL + sh("python tool.py builds --output a"),
         ["-python tool.py builds --output a", "+python tool.py build --output-dir a"],
     ),
+    "flag removed": (
+        TOOL + sh("python tool.py build --fast"),
+        ["-python tool.py build --fast", "+python tool.py build"],
+    ),
     "flag became an argument": (
         TOOL + sh("python tool.py build --years 3"),
         ["-python tool.py build --years 3", "+python tool.py build 3"],

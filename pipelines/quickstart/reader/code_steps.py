@@ -1,26 +1,22 @@
 """Run a block of Python or JavaScript."""
 
 import json
-import re
 import shlex
 from importlib.resources import files
 
 from models.runbook import Step
-from pipelines.quickstart.reader import shell_steps, waiting
+from pipelines.quickstart.reader import javascript, shell_steps, waiting
 from pipelines.quickstart.reader.desk import Desk
 from pipelines.quickstart.reader.waiting import Seen
 from pipelines.sandbox.shell.control import writing
 from pipelines.sandbox.shell.terminal import Terminal
-
-IS_MODULE = re.compile(r"^(?:import|export)\b(?!\()|^\S.*\bawait\b|^await\b", re.MULTILINE)
-DIVIDER = "-- the block starts here --"
 
 
 class Interpreters:
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._python: dict[str, Terminal] = {}
-        self._javascript = ""
+        self._javascript: list[str] = []
 
     def run(self, step: Step, timeout: float, last: bool) -> Seen:
         """After the `last` block of its session the interpreter exits, which ends its threads and flushes its files."""
@@ -55,23 +51,24 @@ class Interpreters:
         return seen
 
     def _run_node(self, step: Step, timeout: float) -> Seen:
-        before = self._javascript
-        source, seen = step.text, self._node(step, step.text, timeout)
-        if before and seen.status and "ReferenceError" in seen.output:
-            source = f"{before};\nconsole.log({DIVIDER!r});\n{step.text}"
-            seen = self._node(step, source, timeout)
-            seen.output = seen.output.rpartition(DIVIDER + "\n")[2]
-            seen.guessed |= "has already been declared" in seen.output
+        """A block stands alone if it can. Otherwise it follows the blocks since the one with the name that it lacks."""
+        start: int | None = len(self._javascript)
+        while start is not None:
+            earlier = self._javascript[start:]
+            seen = self._node(step, javascript.joined(earlier, step.text), timeout)
+            if earlier:
+                seen.output = seen.output.rpartition(javascript.DIVIDER + "\n")[2]
+                seen.guessed |= bool(seen.status and javascript.CLASH.search(seen.output))
+            start = javascript.declaring(self._javascript[:start], seen.output) if seen.status else None
         if not seen.status and not seen.running:
-            self._javascript = source
+            self._javascript.append(step.text)
         return seen
 
     def _node(self, step: Step, source: str, timeout: float) -> Seen:
-        module = bool(IS_MODULE.search(source))
-        file = "example_code.mjs" if module else "example_code.cjs"
+        file, text = javascript.as_file(source)
         shown = f"require('util').inspect(eval(require('fs').readFileSync({file!r}, 'utf8')))"
-        command = f"node -p {shlex.quote(shown)}" if step.echo and not module else f"node {file}"
-        self._desk.ask(writing(file, source))
+        command = f"node -p {shlex.quote(shown)}" if step.echo and file.endswith(".cjs") else f"node {file}"
+        self._desk.ask(writing(file, text))
         seen = shell_steps.send(self._desk, step, f"{command}\n__fr_failed=$?", timeout)
         self._desk.ask(f"rm -f {file}")
         return seen

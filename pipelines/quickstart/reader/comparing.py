@@ -20,6 +20,7 @@ CHANGING = re.compile(
     | datetime\([^()]*(?:\([^()]*\))?\) | \b1\d{9}(?:\d{3}|\.\d+)?\b
     | \bv?\d+(?:\.\d+){2,}[\w.+-]*(?::\d+)? | \b(?:v|version:?\ |python\ ?)\d+\.\d+ | localhost(?::\d+)?
     | \b\d+(?:\.\d+)?\ ?(?:[nµum]?s|secs?|seconds?|milliseconds?|minutes?|[kmg]i?b|it/s)\b
+    | \b(?:took|elapsed|time|duration|latency)[ :=]+\d+(?:\.\d+)?
     | \b(?:pid|port|process|thread|id|line)[ :=\#\[]+\d+
     | (?<![\w/<])(?:~|\.{1,2}|[a-z]:)?(?:[/\\][\w.@+-]+){2,}/?""",
     re.IGNORECASE | re.VERBOSE,
@@ -30,6 +31,7 @@ NOTHING = r"\b(?:None|null|undefined|NaN|nan)\b"
 VALUE = re.compile(rf"{NUMBER}|{NOTHING}|\b(?:[Tt]rue|[Ff]alse)\b")
 QUOTED = re.compile(r"""(?<!\w)[bu]?(['"])(.{0,200}?)\1(?!\w)""")
 WORD = re.compile(r"[^\W\d_]{2,}")
+ASSIGNED = re.compile(r"""^\s*(?:export )?\w+=([^\s'"$(]+)""", re.MULTILINE)
 MAX_LINES, MAX_LINE = 300, 400
 SHORT = 3
 NO_LITERAL = object()
@@ -50,9 +52,19 @@ class Origin:
     supplied: str
     """The text of the steps so far."""
     arguments: str = ""
+    program: str = ""
+
+    @property
+    def data(self) -> set[str]:
+        """The words that the page puts in as values of their own: arguments, variables and one-word strings."""
+        strings = (text for _, text in QUOTED.findall(self.supplied) if " " not in text)
+        return _words(" ".join([self.arguments, *strings, *ASSIGNED.findall(self.supplied)]))
 
 
 def compare(expect: str, actual: str, origin: Origin) -> Difference | None:
+    if origin.program:
+        banner = re.compile(rf"\b({re.escape(origin.program)}[ /])(?=\d+\.\d)", re.IGNORECASE)
+        expect, actual = banner.sub(r"\1v", expect), banner.sub(r"\1v", actual)
     wanted, printed = _lines(expect), _lines(actual)
     missing = [line for line in wanted if not _appears(line, printed)]
     complaint = cue("failed_anyway").search(actual)
@@ -64,7 +76,7 @@ def compare(expect: str, actual: str, origin: Origin) -> Difference | None:
     spare = [line for line in printed if line not in wanted]
     for line in missing if origin.own or len(wanted) <= SHORT else ():
         partner = _partner(line, spare, alone=len(missing) == 1 and len(spare) <= 1)
-        if partner is not None and _wrong_value(line, partner, origin):
+        if partner is not None and not _by_the_clock(line, origin) and _wrong_value(line, partner, origin):
             return Difference(True, _sentence(line, partner))
     if not missing:
         return None
@@ -75,6 +87,11 @@ def resembles(expect: str, actual: str) -> bool:
     """Whether most words of `expect` were printed."""
     wanted = _words(steady(expect))
     return len(wanted & _words(actual)) >= 0.6 * len(wanted) if wanted else expect.strip() in actual
+
+
+def shows_all(expect: str, actual: str) -> bool:
+    printed = _lines(actual)
+    return bool(printed) and all(_appears(line, printed) for line in _lines(expect))
 
 
 def shows_last_line(expect: str, actual: str) -> bool:
@@ -111,6 +128,10 @@ def _appears(line: str, printed: list[str]) -> bool:
     return False
 
 
+def _by_the_clock(line: str, origin: Origin) -> bool:
+    return bool(origin.own and cue("reads_clock").search(origin.supplied) and cue("about_time").search(line))
+
+
 def _skeleton(line: str) -> str:
     return VALUE.sub("#", QUOTED.sub("#", line)).lower()
 
@@ -130,6 +151,8 @@ def _wrong_value(shown: str, got: str, origin: Origin) -> bool:
         return False
     wanted, printed = VALUE.findall(shown), VALUE.findall(got)
     lost = [value for value in wanted if not any(_same_value(value, other) for other in printed)]
+    if cue("reads_ids").search(origin.supplied):
+        lost = [value for value in lost if not re.fullmatch(r"-?\d{4,}", value)]
     same_shape = _skeleton(shown) == _skeleton(got)
     if lost and (same_shape or (origin.own and (len(wanted) == len(printed) or VALUE.fullmatch(shown)))):
         return True
@@ -140,12 +163,19 @@ def _wrong_value(shown: str, got: str, origin: Origin) -> bool:
     if same_shape:
         pairs = zip(QUOTED.findall(shown), QUOTED.findall(got), strict=False)
         return any(_wrong_text(first[1], second[1]) for first, second in pairs)
+    return _wrong_word(shown, got, origin)
+
+
+def _wrong_word(shown: str, got: str, origin: Origin) -> bool:
     gone, new = _words(shown) - _words(got), _words(got) - _words(shown)
-    given = _words(" ".join(text for _, text in QUOTED.findall(origin.supplied)) + " " + origin.arguments)
-    if gone and (new & _words(origin.arguments) or len(shown.split()) == len(got.split()) == 1):
+    if not gone or (new and all(cue("went_well").fullmatch(word) for word in gone | new)):
+        return False
+    if new & _words(origin.arguments) or len(shown.split()) == len(got.split()) == 1 or VALUE.fullmatch(got):
+        return True
+    if (len(new) == len(gone) and new <= origin.data) or (not new and re.search(r"[:=,]\W*$|^$", got)):
         return True
     # A word that the page itself puts in, and that does not come out, is a value and not a turn of phrase.
-    return bool(gone) and (gone <= given or bool(VALUE.fullmatch(got)))
+    return gone <= origin.data | _words(" ".join(text for _, text in QUOTED.findall(origin.supplied)))
 
 
 def _words(text: str) -> set[str]:
@@ -191,7 +221,8 @@ def _compare_literals(shown: object, got: object, origin: Origin) -> Difference 
         others = [other for at, other in spare if at == place]
         replaced = others and all(_wrong_leaf(value, other) for other in others)
         dropped = not others and (not got or any(at == place for at, _ in printed) or (place[:-1], None) in spare)
-        if (replaced or dropped) and not (place and cue("fresh_field").search(place[-1])):
+        fresh = (place and cue("fresh_field").search(place[-1])) or _by_the_clock(f"{place} {value}", origin)
+        if (replaced or dropped) and not fresh:
             where = f" for {'.'.join(place)}" if place else ""
             return Difference(True, _sentence(f"{value!r}{where}", repr(others[0] if others else got)[:MAX_LINE]))
     return Difference(False, _sentence(repr(shown)[:200], repr(got)[:200])) if missing else None

@@ -1,8 +1,9 @@
 """The terminals that a reader has open in one container."""
 
 import shlex
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from models.runbook import Step
 from models.sandbox import Completed
@@ -19,6 +20,7 @@ class Job:
     terminal: Terminal
     screen: Terminal
     pid: int | None = None
+    ready: float = field(default_factory=time.monotonic)
 
 
 class Desk:

@@ -4,14 +4,23 @@ import re
 
 from models.run import Fault
 from models.runbook import Step
+from pipelines.quickstart import blame
 from pipelines.quickstart.reader import comparing
 from pipelines.quickstart.reader.waiting import Seen
 from pipelines.quickstart.tables import cue
+from pipelines.sandbox.shell.strict import READS_STATUS
 
 TRACEBACK = re.compile(r"^\W*Traceback \(most recent call last\)", re.MULTILINE)
 # One that was really raised goes on with a frame. One in a docstring or a help text does not.
-RAISED = re.compile(r"""Traceback \(most recent call last\).*\n\W*(?:File "(?!<stdin>)|\S+\.py:\d)""")
+RAISED = re.compile(
+    r"""Traceback \(most recent call last\).*\n\W*(?:File "(?!<stdin>)|\S+\.py:\d)"""
+    r"|^\w*Error\b.*\n +at .*:\d+:\d+\)?$",
+    re.MULTILINE,
+)
+AFTER_FRAMES = re.compile(r"Traceback \(most recent call last\).*\n(?:[ .].*\n)*(?:[\w.]+\.)?([A-Z]\w+)(?::|$)", re.M)
 EXCEPTION = re.compile(r"^(?:Uncaught )?(?:[\w.]+\.)?(\w*(?:Error|Exception|NotFound|DoesNotExist))\b", re.MULTILINE)
+SCRIPT_LACKS = re.compile(r"^\S+: line \d+: \S+: command not found$", re.MULTILINE)
+PRINTS = re.compile(r"print|console\.log")
 COMPLAINT = re.compile(r"\b(?:error|fail\w*|fatal|usage|traceback|no such|not found|denied|invalid|abort\w*)", re.I)
 
 
@@ -27,6 +36,8 @@ def judge(step: Step, seen: Seen, earlier: str, following: Step | None) -> Fault
     supplied = f"{earlier}{step.text}"
     if unshown_traceback(step, seen.output, supplied):
         return "traceback"
+    if not (step.expect or step.fails or cue("installs").search(step.text)) and _stopped_short(seen.output, supplied):
+        return "exit"
     if cue("calls_own_server").search(step.text) and not (step.expect or step.fails):
         return "request" if cue("failed_anyway").search(seen.output) else None
     if step.expect and not seen.running and (difference := _difference(step, seen, supplied)):
@@ -40,8 +51,24 @@ def unshown_traceback(step: Step, output: str, supplied: str) -> bool:
         return False
     if EXCEPTION.findall(output)[-1:] == ["BrokenPipeError"]:
         return False
-    shown = step.fails or TRACEBACK.search(f"{step.expect or ''}\n{supplied}")
-    return not shown and not cue("logs_errors").search(supplied)
+    expect = step.expect or ""
+    if step.fails or TRACEBACK.search(f"{expect}\n{supplied}") or RAISED.search(expect):
+        return False
+    # A handler for any error also logs those that its author never had in mind.
+    accident = any(found[0] not in f"{expect}\n{supplied}" for found in cue("accidents").finditer(output))
+    return accident or not cue("logs_errors").search(supplied)
+
+
+def defines(text: str, program: str) -> bool:
+    """Whether the commands in `text` write a script, or define a function or an alias, of that name."""
+    name = re.escape(program)
+    return bool(re.search(rf"(?:>|\+x |alias |function )\s*(?:\S*/)?{name}(?![\w./-])|\b{name} ?\(\) ?\{{", text))
+
+
+def _stopped_short(output: str, supplied: str) -> bool:
+    """A script lacked a command or a credential, and went on to end with status 0."""
+    rule = blame.match("\n".join(found[0] for found in cue("failed_anyway").finditer(output)))
+    return bool((rule and rule.class_ == "secret") or (SCRIPT_LACKS.search(output) and "||" not in supplied))
 
 
 def _failed(seen: Seen) -> bool:
@@ -52,18 +79,21 @@ def _failure_is_meant(step: Step, output: str, following: Step | None) -> bool:
     expect = step.expect or ""
     if any(found[0].lower() not in expect.lower() for found in cue("never_meant").finditer(output)):
         return False
-    if shown := EXCEPTION.findall(expect):
+    if shown := AFTER_FRAMES.findall(expect) or EXCEPTION.findall(expect):
         return shown[-1] in output
     if step.fails:
         # A tool may word its complaint anew, but a crash is not a complaint.
         return not expect or comparing.resembles(expect, output) or not TRACEBACK.search(output)
+    if expect and cue("reports_findings").search(f"{step.text}\n{expect}") and comparing.shows_all(expect, output):
+        return not TRACEBACK.search(output)
     return bool(
         (
             COMPLAINT.search(expect)
             and comparing.resembles(expect, output)
             and not COMPLAINT.search(_rest(expect, output))
         )
-        or (following and "$?" in following.text)
+        or (following and READS_STATUS.search(following.text))
+        or (cue("sources").search(step.text) and not output.strip())
         or (cue("asks_for_help").search(step.text) and cue("usage").search(output))
         or (cue("only_asks").search(step.text) and not COMPLAINT.search(output))
     )
@@ -79,11 +109,15 @@ def _difference(step: Step, seen: Seen, supplied: str) -> comparing.Difference |
     expect = step.expect or ""
     if step.kind == "code" and TRACEBACK.search(expect) and not TRACEBACK.search(seen.output):
         return comparing.Difference(step.echo, "The page shows an exception, but none was raised.")
-    own = step.kind == "code" or bool(cue("own_output").search(step.text))
-    arguments = " ".join(step.text.split()[2:]) if step.kind == "shell" and "-c" not in step.text.split() else ""
-    difference = comparing.compare(expect, seen.output, comparing.Origin(own, supplied, arguments))
+    program, *words = step.text.split() if step.kind == "shell" else ("",)
+    made = bool(program) and defines(supplied, program)
+    own = step.kind == "code" or bool(made or cue("own_output").search(step.text))
+    # What follows `echo` or `-c` is the program's wording, and no input to it.
+    arguments = "" if {"-c", "-e", "echo", "printf"} & {program, *words} else " ".join(words[0 if made else 1 :])
+    origin = comparing.Origin(own, supplied, arguments, program.rpartition("/")[2])
+    difference = comparing.compare(expect, seen.output, origin)
     unstable = cue("installs").search(step.text) or cue("describes_machine").search(step.text)
-    silent = step.kind == "code" and not step.echo and not seen.output.strip() and "print" not in step.text
-    if difference and (unstable or silent or step.fails or (own and cue("varies").search(supplied))):
+    silent = step.kind == "code" and not step.echo and not seen.output.strip() and not PRINTS.search(step.text)
+    if difference and (unstable or silent or step.fails or (own and cue("random").search(supplied))):
         return comparing.Difference(False, difference.sentence)
     return difference

@@ -14,6 +14,7 @@ class Typing:
     keys: str
     guessed: bool
     answer: Answer | None = None
+    unasked: bool = False
 
 
 def respond(output: str, answers: list[Answer], *, menu: bool, asked_before: bool) -> Typing | None:

@@ -1,5 +1,6 @@
 """Follow one step at a time, in one container."""
 
+import re
 import time
 from collections.abc import Mapping, Sequence
 
@@ -15,6 +16,10 @@ from pipelines.quickstart.reader.secrets import filled_in
 from pipelines.quickstart.reader.waiting import Seen
 from pipelines.quickstart.tables import cue
 from pipelines.sandbox.container import Container
+from pipelines.sandbox.shell import activity
+
+CURL_REFUSED = 7
+WRITTEN_MODULE = re.compile(r"(?:>|\b(?:sed|tee|cp|mv)\b).*?([\w-]+\.py)\b")
 
 
 class Reader:
@@ -28,11 +33,16 @@ class Reader:
         self._earlier = ""
         self._status = 0
         self._edited = False
+        self._written: dict[str, float] = {}
 
     def follow(self, step: Step, later: Sequence[Step], timeout: float) -> StepResult:
         started = time.monotonic()
         self._prepare(step, timeout)
+        modules = WRITTEN_MODULE.findall(f">{step.path}" if step.kind == "file" else step.text)
+        # Python takes a module of the same size, saved in the same second, for the one that it has compiled.
+        time.sleep(max([0, *(self._written.get(name, 0) + 1 - time.monotonic() for name in modules)]))
         seen = self._persist(step, later, timeout)
+        self._written |= dict.fromkeys(modules, time.monotonic())
         fault = judge(step, seen, self._earlier, later[0] if later else None)
         if fault and (limit := self.desk.container.limit_hit()):
             fault, seen.output = "memory", f"{seen.output}\n{limit}"
@@ -82,17 +92,18 @@ class Reader:
 
     def _persist(self, step: Step, later: Sequence[Step], timeout: float) -> Seen:
         """Do what any reader would when their own server is in the way, or not up yet."""
-        running = list(self.desk.jobs)
+        running, ports = list(self.desk.jobs), activity.listening(self.desk.control)
         seen = self._act(step, later, timeout)
-        if not running or not seen.status or step.fails:
+        if not seen.status or step.fails:
             return seen
         if cue("port_taken").search(seen.output) and (own := [job for job in running if job.pid is None]):
             for job in own:
                 servers.stop(self.desk, job)
             return self._act(step, later, timeout)
-        if cue("refused").search(seen.output) and servers.await_new_port(self.desk):
+        refused = cue("refused").search(seen.output) or (seen.status == CURL_REFUSED and "curl" in step.text)
+        if refused and step.kind != "server" and servers.await_new_port(self.desk, ports):
             return self._act(step, later, timeout)
-        return seen
+        return self._act(step, later, timeout) if servers.await_stragglers(running) else seen
 
     def _act(self, step: Step, later: Sequence[Step], timeout: float) -> Seen:
         step = filled_in(step, self._options.secrets)

@@ -15,7 +15,7 @@ from pipelines.sandbox.shell.capture import Capture
 
 # Reloaders look at their files about once a second.
 RELOAD_STARTS = 1.3
-LISTENS_WITHIN, BUILDS_WITHIN = 30, 3
+LISTENS_WITHIN, BUILDS_WITHIN, WATCHED = 30, 3, 3
 GET = r"""for host in 127.0.0.1 ::1; do
     { exec 3<>/dev/tcp/$host/%d; } 2>/dev/null && printf %%s %s >&3 && head -c 2000 <&3 && exit
 done"""
@@ -46,6 +46,11 @@ def await_reload(desk: Desk) -> None:
     rest(desk)
 
 
+def watch(desk: Desk) -> None:
+    """A reader is slower than a script, and would see a server die that only lasts a moment."""
+    time.sleep(max([0, *(job.ready + WATCHED - time.monotonic() for job in desk.jobs)]))
+
+
 def rest(desk: Desk) -> None:
     for job in desk.jobs:
         if job.pid is None:
@@ -60,13 +65,25 @@ def stop(desk: Desk, job: Job) -> None:
         desk.control.ask(f"kill {job.pid}; for _ in $(seq 50); do kill -0 {job.pid} || break; sleep 0.1; done")
 
 
-def await_new_port(desk: Desk) -> bool:
-    """Give a job that was taken for ready more time to listen."""
-    before, deadline = activity.listening(desk.control), time.monotonic() + LISTENS_WITHIN
-    while any(not job.terminal.activity().ports for job in desk.jobs) and time.monotonic() < deadline:
+def await_new_port(desk: Desk, before: set[int]) -> bool:
+    """Give a job that was taken for ready, or a daemon that a script started, more time to listen."""
+    deadline = time.monotonic() + LISTENS_WITHIN
+    while not activity.listening(desk.control) - before:
+        starting = any(not job.terminal.activity().ports for job in desk.jobs)
+        if time.monotonic() > deadline or not (starting or activity.has_strays(desk.control)):
+            return False
         time.sleep(0.3)
-        if activity.listening(desk.control) - before:
+    return True
+
+
+def await_stragglers(jobs: Sequence[Job]) -> bool:
+    """Wait for a command that only looked like a worker because it paused. True if one has ended."""
+    doubtful = [job for job in jobs if job.pid is None and job.step.kind != "server"]
+    deadline = time.monotonic() + LISTENS_WITHIN
+    while time.monotonic() < deadline and (deaf := [job for job in doubtful if not job.terminal.activity().ports]):
+        if any(not job.terminal.activity().processes for job in deaf):
             return True
+        time.sleep(0.3)
     return False
 
 

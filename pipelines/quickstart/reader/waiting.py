@@ -72,8 +72,11 @@ class Typist:
     def __init__(self, terminal: Terminal, step: Step, seen: Seen) -> None:
         self._terminal, self._seen = terminal, seen
         self._answers = list(step.answers)
+        self._plain = bool(cue("needs_no_answer").search(step.text))
         self._asked: list[str] = []
         self._patience = 1.0
+        self.answered = False
+        """It made up more than the end of the input."""
 
     def attend(self, pulse: Pulse, serves: bool) -> bool:
         """Type something if the command may be waiting for it. True if it was read."""
@@ -84,7 +87,7 @@ class Typist:
         menu = not serves and self._terminal.takes_keys()
         typing = prompts.respond(output, self._answers, menu=menu, asked_before=line in self._asked[-2:])
         if typing is None and not serves and pulse.silent >= INPUT:
-            typing = prompts.Typing(prompts.END_OF_INPUT, guessed=True)
+            typing = prompts.Typing(prompts.END_OF_INPUT, guessed=True, unasked=True)
         if typing is None:
             return False
         if not self._terminal.offer(typing.keys, echo=typing.answer.text if typing.answer else ""):
@@ -94,7 +97,8 @@ class Typist:
         self._asked.append(line)
         if typing.answer:
             self._answers.remove(typing.answer)
-        if typing.guessed and not self._seen.guessed:
+        self.answered |= typing.guessed and not typing.unasked
+        if typing.guessed and not self._plain and not self._seen.guessed:
             self._seen.guessed = True
             self._seen.notes.append("It asked for input that the page does not show, so FirstRun made some up.")
         return True
@@ -116,6 +120,10 @@ def wait(terminal: Terminal, step: Step, timeout: float) -> Seen:
         elif _ready(step, pulse, output, serves):
             break
     seen.ending, seen.output = ending, terminal.output.text()
+    # Many programs drain the terminal without wanting anything from it, and a progress bar can look like a question.
+    matters = typist.answered or step.expect or cue("keeps_input").search(step.text)
+    if ending and not ending.status and (not matters or cue("installs").search(step.text)):
+        seen.guessed, seen.notes = False, []
     return seen
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from pipelines.quickstart.scene import Scene
+from pipelines.quickstart.tables import table
 
 SUGGESTED = re.compile(
     r"(?:did you mean|possible options|most similar \w+ (?:is|are)|similar \w+ exists)(.{0,200})", re.I | re.S
@@ -36,11 +37,14 @@ def suggested(output: str) -> list[str]:
 def nearest(word: str, offered: Iterable[str], hinted: Sequence[str]) -> list[str]:
     """Those that can mean the same as `word`. A program suggests its least distant name even when that is far."""
     bare = word.lstrip("-")
+    alike = next((names for names in table("programs")["synonyms"] if bare in names), ())
     rated = []
     for other in dict.fromkeys(offered):
         likeness = SequenceMatcher(None, bare, other.lstrip("-")).ratio()
         shorter, longer = sorted((bare, other.lstrip("-")), key=len)
         contained = len(shorter) > 2 and shorter in longer and longer != f"no-{shorter}"
-        if other != word and (contained or likeness >= (0.6 if other in hinted else 0.78)):
+        if other != word and (
+            contained or other.lstrip("-") in alike or likeness >= (0.6 if other in hinted else 0.78)
+        ):
             rated.append((other in hinted, likeness, other))
     return [other for *_, other in sorted(rated, reverse=True)[:2]]

@@ -29,6 +29,12 @@ def listening(control: Control) -> set[int]:
     return {int(port, 16) for port, _ in LISTENER.findall(table)}
 
 
+def has_strays(control: Control) -> bool:
+    """Whether a process has outlived its parent, as a daemon does."""
+    rows = STAT.findall(control.ask("cat /proc/[0-9]*/stat").output)
+    return any(parent == "1" and state != "Z" and session not in ("0", "1") for _, state, parent, session, *_ in rows)
+
+
 def read(control: Control, folder: str, since: int) -> Activity:
     text = control.ask(LOOK.format(folder=folder)).output
     session = text.partition("\n")[0]

@@ -12,7 +12,9 @@ import importlib
 import json
 import linecache
 import os
+import site
 import sys
+import time
 import traceback
 import types
 from pathlib import Path
@@ -27,6 +29,7 @@ class Session:
         self.source = ""
         self.shell: dict[str, str] = dict(os.environ)
         self.loop: Any = None
+        self.rested = time.time()
         # This module stays reachable, or its globals would be cleared.
         sys.modules["__firstrun__"], sys.modules["__main__"] = sys.modules["__main__"], self.module
         sys.path[0] = ""
@@ -35,9 +38,23 @@ class Session:
         """Take up what the reader's shell has changed since the last block."""
         changed = {name: value for name, value in shell.items() if self.shell.get(name) != value}
         os.environ.update(changed)
+        for name in self.shell.keys() - shell.keys():
+            os.environ.pop(name, None)
         if "PWD" in changed:
             os.chdir(changed["PWD"])
+        sys.path[1:1] = filter(None, changed.get("PYTHONPATH", "").split(":"))
+        if "VIRTUAL_ENV" in changed:
+            sys.path[1:1] = site.getsitepackages([changed["VIRTUAL_ENV"]])
         self.shell = shell
+        self.forget_edited_modules()
+
+    def forget_edited_modules(self) -> None:
+        """A reader would start a new interpreter after an edit, and so import the new text."""
+        for name, module in list(sys.modules.items()):
+            with contextlib.suppress(Exception):
+                file = object.__getattribute__(module, "__dict__")["__file__"]
+                if "-packages/" not in file and name != "__main__" and Path(file).stat().st_mtime > self.rested:
+                    del sys.modules[name]
         importlib.invalidate_caches()
 
     def run(self, text: str, echo: bool) -> int:
@@ -60,6 +77,7 @@ class Session:
             traceback.print_exception(type(error), error, frames)
             return 1
         finally:
+            self.rested = time.time()
             with contextlib.suppress(OSError):
                 script.unlink()
         return 0

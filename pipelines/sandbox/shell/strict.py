@@ -16,6 +16,7 @@ Insertion = tuple[int, str]
 QUESTION = re.compile(r"(?:\[|test\b|command -v|which\b|type\b|hash\b|[ef]?grep\b|pgrep\b|diff\b|cmp\b|!|\(\()")
 SEARCH = re.compile(r"(?:[ef]?grep|rg|diff)\b")
 CLOSER = re.compile(r"(?:head|less|more)\b|[ef]?grep\b.* -\w*[qm]|sed\b.*\dq|awk\b.*\bexit")
+READS_STATUS = re.compile(r"\$\?|PIPESTATUS")
 BLOCKS = {"program", "do_group", "compound_statement", "else_clause"}
 BRANCHES = {"if_statement", "elif_clause", "case_item"}
 HOLDERS = {"for_statement", "c_style_for_statement", "while_statement", "case_statement"}
@@ -46,7 +47,7 @@ def _text(node: Node) -> str:
 
 def _check(kinds: str) -> str:
     # The braces keep the check out of the output of `set -x`.
-    return f'{{ __fr_check "{kinds}" $? "${{PIPESTATUS[@]}}" || return; }} 2>/dev/null'
+    return f'{{ __fr_check "{kinds}" $? "${{PIPESTATUS[@]}}" "$_" || return; }} 2>/dev/null'
 
 
 def _insertions(node: Node) -> Iterator[Insertion]:
@@ -77,7 +78,7 @@ def _statements(node: Node) -> Iterator[Node]:
         children = [child for child in children if child.type in ("do_group", "compound_statement", "case_item")]
     for child in children:
         in_background = child.next_sibling is not None and child.next_sibling.type == "&"
-        inspected = child.next_named_sibling is not None and "$?" in _text(child.next_named_sibling)
+        inspected = child.next_named_sibling is not None and READS_STATUS.search(_text(child.next_named_sibling))
         if child.is_named and not in_background and not inspected:
             yield child
 
@@ -93,7 +94,7 @@ def _inside(node: Node) -> Iterator[Insertion]:
         for statement in _statements(node):
             yield from _insertions(statement)
         yield node.end_byte - 1, "\n:"
-    elif node.type in ("command", "declaration_command") and not QUESTION.match(_text(node)):
+    elif node.type in ("command", "declaration_command", "variable_assignment") and not QUESTION.match(_text(node)):
         yield from _substitutions(node)
 
 
@@ -102,9 +103,12 @@ def _substitutions(node: Node) -> Iterator[Insertion]:
         if child.type != "command_substitution":
             yield from _substitutions(child)
             continue
-        simple = [inner.type for inner in child.children] == ["$(", "command", ")"]
-        if simple and not QUESTION.match(_text(child.children[1])):
-            yield child.end_byte - 1, "; __fr_inner $?"
+        if [inner.type for inner in child.children] not in (["$(", "command", ")"], ["$(", "pipeline", ")"]):
+            continue
+        inner = child.children[1]
+        # A command whose complaints are thrown away is allowed to fail.
+        if not QUESTION.match(_text(_piped(inner)[-1])) and "/dev/null" not in _text(inner):
+            yield child.end_byte - 1, f'; __fr_inner "{_writers(inner)}" $? "${{PIPESTATUS[@]}}"'
 
 
 def _writers(node: Node) -> str:

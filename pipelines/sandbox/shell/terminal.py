@@ -61,6 +61,8 @@ class Terminal:
         return f". {self.folder}/state"
 
     def start(self, script: str, last_status: int = 0) -> None:
+        # At an unset variable or a bad substitution bash drops the whole command, with its checks.
+        script = f"{{ {script}\n{{ __fr_cut=0; }} 2>/dev/null; }}"
         self._send(f"{writing(f'{self.folder}/step', script)}; echo {last_status} >{self.folder}/jobs")
 
     def feed(self, block: str) -> None:

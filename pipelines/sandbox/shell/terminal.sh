@@ -1,10 +1,10 @@
 # The reader's shell. It is interactive, so that aliases and ~/.bashrc work as they do for a person.
 # $1 is this terminal's folder, $2 the word that marks FirstRun's messages, and $3 a script to start from.
-__fr_dir=$1 __fr_mark=$2 __fr_start=$3 __fr_last=0
+__fr_dir=$1 __fr_mark=$2 __fr_start=$3 __fr_last=0 __fr_word=
 set --
 set +m +H +o history
 
-__fr_tell() { builtin printf '\036%s %s\037' "$__fr_mark" "$*" >/dev/tty; }
+__fr_tell() { builtin printf '\036%s %s\037' "$__fr_mark" "$1" >/dev/tty; }
 
 __fr_status() { return "$1"; }
 
@@ -23,32 +23,38 @@ __fr_save() {
     { declare -p "${__fr_kept[@]}"; declare -f; alias -p; printf 'builtin cd -- %q\n' "$PWD"; } >|"$__fr_dir/state"
 }
 
-# Called after each command that must succeed, with its status and then those of its pipe.
+# The status of a pipe, from its own and then those of its commands.
 # $1 has a letter for each writer in the pipe: `g` searches, so 1 only means no match; `h` feeds a reader that may
 # close the pipe early, so that its output has to say whether it failed; `-` is any other.
-__fr_check() {
-    local kinds=$1 status=$2 index=0 code
-    shift 2
-    for code in "${@:1:${#kinds}}"; do
-        case ${kinds:index++:1}$code in
+__fr_pipe() {
+    local __fr_index=0 __fr_code
+    __fr_failed=$2
+    for __fr_code in "${@:3:${#1}}"; do
+        case ${1:__fr_index++:1}$__fr_code in
             ?0 | ?141 | g1) ;;
-            h*) __fr_doubt=$code ;;
-            *) ((status)) || status=$code ;;
+            h*) __fr_doubt=$__fr_code ;;
+            *) ((__fr_failed)) || __fr_failed=$__fr_code ;;
         esac
     done
+}
+
+# Called after each command that must succeed. The last argument is $_, so that the next command still has it.
+__fr_check() {
+    __fr_pipe "$@"
+    __fr_word=${!#}
     if [[ -s $__fr_dir/inner ]]; then
-        ((status)) || read -r status <"$__fr_dir/inner"
+        ((__fr_failed)) || read -r __fr_failed <"$__fr_dir/inner"
         : >|"$__fr_dir/inner"
     fi
-    __fr_failed=$status
-    ((status || BASH_SUBSHELL)) || __fr_save
-    return "$status"
+    ((__fr_failed || BASH_SUBSHELL)) || __fr_save
+    return "$__fr_failed"
 }
 
 # Called at the end of a $(...), whose status the command around it would hide.
 __fr_inner() {
-    (($1 == 0)) || echo "$1" >|"$__fr_dir/inner"
-    return "$1"
+    __fr_pipe "$@"
+    ((__fr_failed == 0)) || echo "$__fr_failed" >|"$__fr_dir/inner"
+    return "$2"
 }
 
 # The interpreter that a reader would type a block of Python into.
@@ -70,8 +76,8 @@ tput() { command tput "$@" || :; }
 eval "$__fr_start" >/dev/null 2>&1 </dev/null
 __fr_save
 __fr_tell ready
-while { builtin read -r __fr_last <"$__fr_dir/jobs"; __fr_failed=0 __fr_doubt=0; } 2>/dev/null; do
-    { __fr_status "$__fr_last" && :; } 2>/dev/null
+while { builtin read -r __fr_last <"$__fr_dir/jobs"; __fr_failed=0 __fr_doubt=0 __fr_cut=1; } 2>/dev/null; do
+    { __fr_status "$__fr_last" "$__fr_word" && : "$__fr_word"; } 2>/dev/null
     . "$__fr_dir/step"
-    { __fr_save; __fr_tell done "$__fr_failed" "$__fr_doubt"; } 2>/dev/null
+    { __fr_save; __fr_tell "done $((__fr_failed ? __fr_failed : __fr_cut)) $__fr_doubt"; } 2>/dev/null
 done

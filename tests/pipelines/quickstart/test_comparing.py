@@ -67,6 +67,26 @@ def test_wording_and_example_data_give_only_a_note(shown, printed, origin):
     assert not compare(shown, printed, origin).wrong
 
 
+@pytest.mark.parametrize(
+    ("supplied", "shown", "printed", "wrong"),
+    [
+        ("export REGION=north", "region: south", "region: north", True),
+        ("name = 'Grace'", "Hello, Ada!", "Hello, Grace!", True),
+        ("", "region: south", "region:", True),
+        ("print('Finished')", "Done", "Finished", False),
+        ("time.time()", "total 41", "total 42", True),
+        ("time.time()", "age 41", "age 42", False),
+        ("os.getpid()", "worker 48211 ready", "worker 38 ready", False),
+    ],
+)
+def test_the_pages_own_code_tells_a_value_from_wording_and_noise(supplied, shown, printed, wrong):
+    assert compare(shown, printed, Origin(own=True, supplied=supplied)).wrong == wrong
+
+
+def test_a_programs_own_short_version_is_forgiven():
+    assert compare("Acme 1.2", "Acme 1.4", Origin(own=False, supplied="", program="acme")) is None
+
+
 @given(st.text(max_size=200), st.text(max_size=200))
 def test_any_output_agrees_with_itself_and_none_crashes(first, second):
     assert compare(first, first, OWN) is None

@@ -41,6 +41,16 @@ PASSING = {
     "a sourced file is not strict": sh("printf 'false\\nx=2\\n' > env.sh", "source env.sh", 'test "$x" = 2'),
     "exit ends only the shell": sh("export A=1", "exit") + sh('test "$A" = 1'),
     "set -e is the page's own": sh("set -euo pipefail", "clear", "echo a | cat", "echo done"),
+    "the last argument and IFS are the page's own": sh("IFS=$'\\n'", "mkdir a && cd $_", "mkdir b", "cd $_", "ls ../b"),
+    "a sourced file may end in a condition": sh("echo '[ -d a ] && cd a' > env.sh", "source env.sh"),
+    "a search shows that it found nothing": console("$ grep -c x /dev/null", "0"),
+    "an edited module is imported anew": sh("echo 'x = 1' > m.py")
+    + block("pycon", ">>> from m import x")
+    + sh("sed -i s/1/2/ m.py")
+    + block("pycon", ">>> from m import x\n>>> x\n2"),
+    "a daemon is waited for": sh(
+        "(sh -c 'sleep 0.5; exec python -m http.server 8105' &>log &)", FETCH.format(8105, "")
+    ),
     "the next step reads the status": console("$ ls nothing", "$ echo $?", "2"),
     "standard input is not the runner's": sh("cat > empty", "test -f empty"),
     "a prompt gets the page's answer": saved("a.py", "print(input('Name: ') * 2)")
@@ -49,7 +59,8 @@ PASSING = {
     "blocks share an interpreter": block("python", "import math\nx = 2") + block("pycon", ">>> x * math.floor(2.5)\n4"),
     "await works at the top": block("python", "import asyncio\nawait asyncio.sleep(0)"),
     "javascript blocks build on each other": block("js", "const x = 2;\nconsole.log(x);")
-    + block("js", "console.log(x * 2);"),
+    + block("js", "console.log('alone');")
+    + block("js", "const fs = require('fs/promises');\nconsole.log(x * 2, await fs.readdir('.'));"),
     "a logged traceback is meant": saved(
         "a.py", "import logging\ntry:\n    1 / 0\nexcept Exception:\n    logging.exception('x')"
     )
@@ -84,6 +95,9 @@ BREAKING = {
     "the writer of a pipe into head": (sh("cat nothing | head"), "exit"),
     "the start of a chain": (sh("cd nowhere && ls"), "exit"),
     "a substitution": (sh('echo "$(cat nothing)"'), "exit"),
+    "a pipe in a substitution": (sh("n=$(cat nothing | wc -l)"), "exit"),
+    "an unset variable": (sh("set -u", 'echo "$nothing"'), "exit"),
+    "a variable that is demanded": (sh('echo "${nothing:?set it}"'), "exit"),
     "a loop's early turn": (sh("for f in nothing /dev/null; do cat $f; done"), "exit"),
     "exit with a status": (sh("echo a", "exit 3"), "exit"),
     "an open quote": (sh('echo "a'), "syntax"),
@@ -118,6 +132,11 @@ def test_a_failure_is_not_hidden(follow, name):
     text, fault = BREAKING[name]
     broke, _ = follow(text)
     assert broke and broke.fault == fault
+
+
+def test_ending_the_input_is_a_guess_only_where_it_is_kept(follow):
+    _, walk = follow(sh("wc -l", "cat > notes"))
+    assert [result.guessed for result in walk.results] == [False, True]
 
 
 def test_a_hung_step_times_out_and_its_processes_die(follow):

@@ -5,6 +5,7 @@ from typing import Protocol
 
 from models.run import Repair
 from pipelines.quickstart.repair.rules import (
+    advised_name,
     assumed_package,
     damaged_text,
     dependency_moved,
@@ -59,6 +60,7 @@ DOCS: tuple[Rule, ...] = (
     renamed_subcommand,
     moved_import,
     missing_import,
+    advised_name,
     missing_package,
     missing_context,
     successor,

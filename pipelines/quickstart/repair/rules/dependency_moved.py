@@ -1,14 +1,14 @@
 """A newer release dropped what the page needs, and nothing replaces it: hold the package below that release."""
 
 import re
+import time
 from collections.abc import Iterator
 
 from packaging.utils import canonicalize_name
-from packaging.version import InvalidVersion, Version
 
 from models.run import Repair
 from models.sandbox import Installed
-from pipelines.quickstart.repair import installs
+from pipelines.quickstart.repair import installs, older_releases
 from pipelines.quickstart.repair.rules.renamed_flag import refused_flag
 from pipelines.quickstart.repair.rules.renamed_subcommand import refused_subcommand
 from pipelines.quickstart.scene import Scene
@@ -19,7 +19,10 @@ LOST_NAME = re.compile(
     r"|No module named '(?P<submodule>\w+\.[\w.]+)'"
 )
 FRAME = re.compile(r"-packages/(\w+)|node_modules/((?:@[\w.-]+/)?[\w.-]+)")
-SEARCH_SECONDS = 150
+CHANGED_API = re.compile(
+    r"AttributeError|TypeError|ImportError|ERR_REQUIRE_ESM|provide an export|Cannot find module '\w[\w.-]*/"
+)
+SEARCH_SECONDS = 240
 
 
 def propose(scene: Scene) -> Iterator[Repair]:
@@ -32,7 +35,7 @@ def propose(scene: Scene) -> Iterator[Repair]:
         for answer in scene.probe("last_release", module, name, timeout=SEARCH_SECONDS):
             package, ceiling = answer.split()
             yield from _pin(scene, "pypi", package, ceiling, f"which dropped {module}.{name}".rstrip("."))
-        return
+            return
     modules = list(dict.fromkeys(python for python, _ in FRAME.findall(scene.output) if python))
     suspects = _suspects(scene)
     pinned = [each.name for each in suspects if _is_pinned(scene, each.name)]
@@ -41,14 +44,14 @@ def propose(scene: Scene) -> Iterator[Repair]:
     ):
         package, ceiling, user = answer.split()
         yield from _pin(scene, "pypi", package, ceiling, f"which came out after this release of {user}")
+    deadline = time.monotonic() + SEARCH_SECONDS
     for suspect in [each for each in suspects if each.name not in pinned][:2]:
-        if series := _series(suspect.version):
-            yield from _pin(scene, suspect.ecosystem, suspect.name, series, "with which the step fails")
+        if line := older_releases.ceiling(scene, suspect, deadline):
+            yield from _pin(scene, suspect.ecosystem, suspect.name, line, "with which the step fails")
 
 
 def _pin(scene: Scene, ecosystem: str, package: str, ceiling: str, why: str) -> Iterator[Repair]:
-    requirement = f"{package}{'@' if ecosystem == 'npm' else ''}<{ceiling}"
-    if edit := installs.ask_for(scene, ecosystem, package, requirement):
+    if edit := older_releases.held_below(scene, ecosystem, package, ceiling):
         yield Repair(summary=f"Hold {package} below {ceiling}, {why}.", edits=(edit,))
 
 
@@ -63,16 +66,7 @@ def _suspects(scene: Scene) -> list[Installed]:
     frames = [python or node for python, node in FRAME.findall(scene.output)][::-1]
     asked = [name for name in by_name if any(installs.naming(name).search(step.text) for step in scene.installs)]
     from_release = frames or refused_flag(scene) or refused_subcommand(scene) or scene.result.fault == "output"
-    if not from_release and not re.search(r"AttributeError|TypeError|ERR_REQUIRE_ESM", scene.output):
+    if not (from_release or CHANGED_API.search(scene.output)):
         return []
     names = dict.fromkeys(map(canonicalize_name, [*frames, *asked]))
     return [by_name[name] for name in names if name in by_name]
-
-
-def _series(version: str) -> str | None:
-    """The first release of the line that `version` is on: 3 for 3.1.2, and 0.4 for 0.4.6."""
-    try:
-        parsed = Version(version)
-    except InvalidVersion:
-        return None
-    return str(parsed.major) if parsed.major else f"0.{parsed.minor}"

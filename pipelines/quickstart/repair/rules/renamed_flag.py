@@ -14,6 +14,7 @@ REFUSED = re.compile(
     r"(?:option|argument|flag)s?\W*?(-{0,2}[a-z][\w-]*)",
     re.IGNORECASE,
 )
+VALUED = re.compile(r"(--[\w-]+)(?:=| {1,12})(?:[A-Z]{2,}\b|<)")
 
 
 def refused_flag(scene: Scene) -> tuple[tuple[str, ...], str] | None:
@@ -41,6 +42,14 @@ def propose(scene: Scene) -> Iterator[Repair]:
         yield Repair(summary=f"{flag} is now an argument, not an option.", edits=edits, source=source)
     offered, hinted = re.findall(r"(?<![\w-])--[a-zA-Z][\w-]*", text), help_text.suggested(scene.output)
     described = re.findall(rf"^\W*?(?:-\w,? +)?(--[\w-]+).*(?:formerly|was|replaces|instead of)\W+{name}\b", text, re.M)
-    for other in (*described, *help_text.nearest(flag, [*offered, *(h for h in hinted if h[0] == "-")], hinted)):
+    others = [*described, *help_text.nearest(flag, [*offered, *(h for h in hinted if h[0] == "-")], hinted)]
+    value = next((word for word in words[words.index(flag) + 1 :][:1] if word[0] != "-"), "") if flag in words else ""
+    # Where the program has just one option that takes a value, and the page does not use it, that is the new name.
+    spare = set(VALUED.findall(text)) - {word.partition("=")[0] for word in words}
+    for other in others or (spare if len(spare) == 1 and (value or flag not in words) else ()):
         edits = everywhere(steps, rf"{as_word}(?![\w-])", other)
         yield Repair(summary=f"{flag} is now {other}.", edits=edits, source=source)
+    as_written = flag in words and flag in scene.draft.origins[scene.step.n].text
+    if text and as_written and not others and not value.isdigit():
+        edits = everywhere(steps, rf"[ \t]+{re.escape(flag)}(?![\w=-])", "")
+        yield Repair(summary=f"Leave out {flag}, which the program no longer has.", edits=edits, source=source)

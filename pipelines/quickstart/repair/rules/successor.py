@@ -14,10 +14,12 @@ LIVES_ON = re.compile(
     r"\s+[*_`\[]+(\w[\w.-]*\w)",
     re.IGNORECASE,
 )
+# Such a notice opens a page. Further down, what was renamed is a setting or a function.
+NOTICE = 2500
 
 
 def propose(scene: Scene) -> Iterator[Repair]:
-    named = LIVES_ON.search("\n".join(source.text for source in scene.draft.route.sources))
+    named = LIVES_ON.search("\n".join(source.text[:NOTICE] for source in scene.draft.route.sources))
     arguments = [word for step in scene.installs for words in commands(step.text) for word in words[2:]]
     for old in (re.split(r"[^\w.-]", argument)[0].lower() for argument in arguments) if named else ():
         module, new = old.replace("-", "_"), named[1].lower() if named else ""

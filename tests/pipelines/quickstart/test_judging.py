@@ -1,0 +1,57 @@
+import pytest
+
+from models.runbook import Step
+from pipelines.quickstart.reader.judging import judge
+from pipelines.quickstart.reader.waiting import Seen
+from pipelines.quickstart.repair.help_text import nearest
+from pipelines.quickstart.repair.older_releases import lines_up_to
+from pipelines.quickstart.repair.rules.advised_name import ADVICE
+from pipelines.sandbox.shell.terminal import Ending
+
+FRAMES = 'Traceback (most recent call last):\n  File "a.py", line 1, in <module>\n'
+NODE = "TypeError: x is not a function\n    at main (/work/a.js:1:7)\n"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "fields", "output", "status", "fault"),
+    [
+        ("traceback.print_exc()", {}, f"{FRAMES}FileNotFoundError: in.json", 0, "traceback"),
+        ("except KeyError: print_exc()", {}, f"{FRAMES}KeyError: 'a'", 0, None),
+        ("main().catch(console.error)", {}, NODE, 0, "traceback"),
+        ("throw new TypeError('x'); catch", {}, NODE, 0, None),
+        ("", {"expect": f"{FRAMES}StopIteration", "fails": True}, f"{FRAMES}TypeError: no", 1, "exit"),
+        ("", {"expect": f"{FRAMES}StopIteration", "fails": True}, f"{FRAMES}StopIteration", 1, None),
+        ("", {"expect": "a.py:1:10: E401 multiple imports"}, "a.py:1:10: E401 multiple imports", 1, None),
+        ("", {"expect": "ok"}, "ok", 1, "exit"),
+        ("", {}, "Error: invalid API key", 0, "exit"),
+        ("", {}, "go.sh: line 1: jq: command not found\ndone", 0, "exit"),
+        ("", {"text": 'echo "Build finished"', "expect": "Build complete"}, "Build finished", 0, None),
+        ("greet() { :; }", {"text": "greet Grace", "expect": "Hi Ada"}, "Hi Grace", 0, "output"),
+    ],
+)
+def test_a_step_is_judged_by_what_the_page_meant(earlier, fields, output, status, fault):
+    step = Step(**{"n": 1, "kind": "shell", "text": "acme", "file": "a.md", "line": 1, "end_line": 1, **fields})
+    assert judge(step, Seen(output, Ending(status)), earlier, None) == fault
+
+
+@pytest.mark.parametrize(
+    ("error", "names"),
+    [
+        ("error: --years has been removed, use --days instead", ("--years", "--days")),
+        ("`load_all` was renamed to `read_all`.", ("load_all", "read_all")),
+        ("'list' object has no attribute 'apend'. Did you mean: 'append'?", ("apend", "append")),
+        ("'DataFrame' object has no attribute 'append'. Did you mean: '_append'?", None),
+    ],
+)
+def test_an_error_may_name_the_replacement(error, names):
+    assert next((found.groups() for advice in ADVICE if (found := advice.search(error))), None) == names
+
+
+def test_a_subcommand_may_have_become_its_synonym():
+    assert nearest("create", ["list", "new"], []) == ["new"]
+
+
+def test_the_lines_of_a_package_leave_out_newer_and_unstable_releases():
+    listing = "0.9.1, 0.10.0, 1.0.0rc1, 1.2.0, 1.2.1, 2.0.0-beta.1, 2.1.0, 3.0.0"
+    assert lines_up_to("2.1.0", listing, "pypi") == [(0, 9), (0, 10), (1, 2), (2, 1)]
+    assert lines_up_to("2.1.0", listing, "npm") == [(0, 9), (0, 10), (1, 0), (2, 0)]

@@ -76,7 +76,7 @@ class Survivors:
 
     def takes_arguments(self, callee: str, removed: Definition) -> bool:
         """Whether a call on the page is to the function that lost the parameter, or another of the project's."""
-        if callee == removed.of or removed.kind != "parameter":
+        if callee == removed.of or removed.kind != "parameter" or not words.distinctive(removed.name):
             return callee == removed.of
         return any(one.kind in ("class", "function") for _, one in self.code.defining(callee))
 

@@ -62,7 +62,7 @@ class Parsed:
         if any(scope.type in FUNCTIONS for scope in scopes[own_function:]) or name in ("self", "cls"):
             return
         owners = [_name(scope) for scope in scopes]
-        if own_function and owners and (kind == "field" or owners[0] in ("__init__", "constructor")):
+        if own_function and owners and (kind == "field" or owners[0] in ("__init__", "__new__", "constructor")):
             owners = owners[1:]
         if receiver := declaration.child_by_field_name("receiver"):
             owners = re.findall(r"(\w+)(?:\[.*\])?\)", _text(receiver))

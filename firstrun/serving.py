@@ -57,10 +57,13 @@ def deploy(context: Context, project: dict[str, Any]) -> None:
     folder = context.home / "prefect"
     evidence.write(folder / FILE, yaml.safe_dump(project))
     command = [sys.executable, "-P", "-m", "prefect", "--no-prompt", "deploy", "--all"]
-    done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True, check=False)
-    evidence.write(folder / "deploy.log", done.stdout + done.stderr)
-    if done.returncode or done.stdout.count("successfully created") < len(project["deployments"]):
-        raise FirstRunError(f"Prefect refused a deployment; see {folder / 'deploy.log'}.")
+    # A busy server may turn one request away, and deploying again changes nothing that is already there.
+    for _ in range(2):
+        done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True)
+        evidence.write(folder / "deploy.log", done.stdout + done.stderr)
+        if not done.returncode and done.stdout.count("successfully created") >= len(project["deployments"]):
+            return
+    raise FirstRunError(f"Prefect refused a deployment; see {folder / 'deploy.log'}.")
 
 
 def work(context: Context) -> None:

@@ -1,5 +1,6 @@
 """The private Podman service: one for each cache, shared by every FirstRun process, gone when it has been idle."""
 
+import errno
 import os
 import resource
 import secrets
@@ -8,6 +9,8 @@ import subprocess
 import time
 from collections.abc import Mapping
 from pathlib import Path
+from socket import AF_UNIX
+from socket import socket as Socket
 
 from filelock import FileLock
 
@@ -36,7 +39,21 @@ def service(context: Context) -> Engine:
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     with FileLock(folder / "start.lock"):
         socket = _runtime_folder(folder) / "api.sock"
-        return answering(f"unix://{socket}") or start(context, socket)[0]
+        deadline = time.monotonic() + START_SECONDS
+        # A service that is only slow must not be replaced: other runs are in the middle of talking to it.
+        while _listening(socket):
+            if engine := answering(f"unix://{socket}"):
+                return engine
+            if time.monotonic() > deadline:
+                raise NoEngine(f"The Podman service on {socket} does not answer; end its process and try again.")
+            time.sleep(0.1)
+        return start(context, socket)[0]
+
+
+def _listening(path: Path) -> bool:
+    with Socket(AF_UNIX) as probe:
+        probe.setblocking(False)
+        return probe.connect_ex(str(path)) in (0, errno.EAGAIN)
 
 
 def start(context: Context, socket: Path) -> tuple[Engine, subprocess.Popen[bytes]]:

@@ -66,7 +66,7 @@ def run_page(
             receipts.ensure(context, folder.path)
             return Finished(state, folder.path)
         secrets = [secret.value.get_secret_value() for secret in options.secrets]
-        named_as = {"run_id": state.id, "target": state.target, "cap_usd": state.options.cap_usd}
+        named_as: dict[str, Any] = {"run_id": state.id, "target": state.target, "cap_usd": state.options.cap_usd}
         with recording(context, folder.path, "firstrun.run", secrets=secrets, **named_as) as trace:
             journal = Journal(folder.path, state, trace, progress or (lambda _: None))
             known = cache(lambda: _known(context) if precedents is None else precedents)

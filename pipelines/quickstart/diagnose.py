@@ -1,6 +1,7 @@
 """Whose fault a break is. Facts about this page and this run come first, then what is known of the error."""
 
 import re
+import signal
 from collections.abc import Callable, Sequence
 
 from models.run import SURE, BreakClass, Diagnosis, Precedent
@@ -54,6 +55,8 @@ def _limit(scene: Scene) -> Diagnosis | None:
         return _ruled("sandbox", "The step was still running at the time limit; raise it with --step-timeout.", 1)
     if scene.result.fault in ("memory", "unsupported", "file"):
         return _ruled("sandbox", scene.output.strip().rpartition("\n")[2], 1)
+    if scene.result.exit_code == KILLED + signal.SIGKILL:
+        return _ruled("sandbox", "The step was killed, as happens when the machine runs out of memory.")
     return None
 
 

@@ -33,7 +33,7 @@ def attempts(state: RunState) -> list[Attempt]:
         return []
     broke, before, earlier = state.first_break, firsts[0], dict[int, StepResult]()
     for attempt in tried[tried.index(before) :] if broke else ():
-        # A repair starts from a snapshot, so the steps before it are those of an earlier container.
+        # A repair may go on in the same container, so the steps before it are those of an earlier attempt.
         earlier = {n: step for n, step in earlier.items() if attempt.steps and n < attempt.steps[0].n}
         earlier |= {step.n: step for step in attempt.steps}
         if broke and (step := earlier.get(broke.n)) and not step.passed and error_of(step) == broke.error:

@@ -70,8 +70,14 @@ def load_or_warn(context: Context) -> None:
 
 def warm_up() -> None:
     """Import dlt while the caller waits on something else. That is most of what a small load costs."""
-    # Arrow imports pandas on first use.
-    threading.Thread(target=lambda: [importlib.import_module(name) for name in ("warehouse.load", "pandas")]).start()
+    threading.Thread(target=_import_loader).start()
+
+
+def _import_loader() -> None:
+    # It fails if the process ends first. Any other fault is reported by the load itself.
+    with suppress(Exception):
+        importlib.import_module("warehouse.load")
+        importlib.import_module("pandas")  # Arrow imports it on first use
 
 
 def healing(context: Context, read: Callable[[], T]) -> T:

@@ -33,7 +33,7 @@ class Cited(Record):
 
 
 class Evidence(Cited):
-    """On a stale page, a name and the commit that removed it. On a page to review, a topic and a commit on it."""
+    """A name and the commit that removed it or, only on a page to review, a topic and a commit on it."""
 
     name: str
     line: int

@@ -104,10 +104,15 @@ class _Auditor:
         pages = []
         for path in self.docs.live:
             edit = last_edit(self.written, path)
-            names = [
-                self._accepting(path, one) for one in found.get(path, ()) if not self.since or one.commit in self.change
-            ]
-            evidence = names or topics.since(path, edit)
+            names, doubts = (
+                [
+                    self._accepting(path, one)
+                    for one in found.get((path, state), ())
+                    if not self.since or one.commit in self.change
+                ]
+                for state in ("stale", "review")
+            )
+            evidence = names or [*(one for one in doubts if not one.accepted), *topics.since(path, edit)]
             state = "stale" if names else "review" if evidence else "quiet"
             dated = {"last_edit": edit.date, "age_days": max((self.today - edit.date).days, 0)}
             pages.append(Page.model_validate({"path": path, "state": state, "evidence": evidence, **dated}))

@@ -163,15 +163,6 @@ class Removals:
 
         return set(self.memo.get(f"depends {commit.hash}", work_out).split())
 
-    def imports_more(self, change: Change) -> bool:
-        """Whether a TypeScript file began to import something from another package."""
-
-        def work_out() -> bool:
-            added = words.lines(self.snapshot.read(change.new)) - words.lines(self.snapshot.read(change.old))
-            return any(re.search(rb"from ['\"](?!\.|node:)", line) for line in added)
-
-        return self.memo.get(f"imports {change.old} {change.new}", work_out)
-
     def new_name(self, removal: Removal) -> str | None:
         """What the same commit put in the name's place, if the code still has that."""
         gone, change = removal

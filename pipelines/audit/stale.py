@@ -1,5 +1,6 @@
 """Names that a page teaches, that the code once defined, and that it no longer does."""
 
+import posixpath
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from models.audit import Evidence
 from pipelines.audit import paths, words
+from pipelines.audit.certainty import certain, our_package
 from pipelines.audit.code import Code
 from pipelines.audit.definition import MEMBERS, Definition
 from pipelines.audit.docs import Docs
@@ -36,9 +38,9 @@ class Suspect(NamedTuple):
     gone: Callable[[], bool]
 
 
-def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[str, list[Evidence]]:
-    """The findings of each page that has any."""
-    survivors = Survivors(code, own, docs.words.values())
+def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[tuple[str, str], list[Evidence]]:
+    """The removed names, by their page and the state that they put it in: stale or review."""
+    survivors = Survivors(code, own)
     mentions = {page: docs.mentions(page) for page in docs.live}
     # Guides build on each other's examples.
     examples = {one.name for listed in mentions.values() for one in listed if one.form == "own"}
@@ -46,17 +48,24 @@ def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[str,
     removals = Removals(code, (suspect.mention.name for suspect in suspects), watched)
     long_ago = code.snapshot.commits[0].time - UNTIED_DAYS * DAY
     found: dict[tuple[str, str], tuple[Removal, set[int]]] = {}
-    qualified = set()
+    folders = set(map(posixpath.dirname, code.snapshot.files("code")))
+    qualified, sure = set(), set()
     for page, mention, fits, gone in suspects:
         name = mention.name
         if not (removals.ever_lost(name) and gone()):
             continue
         in_example = name in examples and name not in _vouched(mentions[page], own)
         removal = removals.find(name, partial(_meant, mention, fits, docs.words[page], in_example))
-        if removal and (removal.change.commit.time >= long_ago or _tied(mention, removal.definition, own)):
-            found.setdefault((page, name), (removal, set()))[1].update(mention.lines)
-            if mention.form in ("import", "member") and _our_package(mention.context, own):
-                qualified.add((page, name))
+        if not removal:
+            continue
+        recent = removal.change.commit.time >= long_ago
+        if certain(mention, removal, own, recent, folders):
+            sure.add((page, name))
+        elif not recent:
+            continue
+        found.setdefault((page, name), (removal, set()))[1].update(mention.lines)
+        if mention.form in ("import", "member") and our_package(mention.context, own):
+            qualified.add((page, name))
     now: Counter[str] = Counter()
     for (_, name), (_, lines) in found.items():
         now[name] += len(lines)
@@ -74,8 +83,9 @@ def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[str,
         time = removal.change.commit.time
         named = (page, name) in qualified or docs.times_named(name, time) or docs.times_named(name, time + 1)
         if named and now[name] <= docs.times_named(name, time + GRACE_DAYS * DAY):
-            pages[page].append(_evidence(name, sorted(lines), removal, removals.new_name(removal)))
-    return {page: sorted(listed, key=lambda one: (one.line, one.name)) for page, listed in pages.items()}
+            state = "stale" if (page, name) in sure else "review"
+            pages[page, state].append(_evidence(name, sorted(lines), removal, removals.new_name(removal)))
+    return {key: sorted(listed, key=lambda one: (one.line, one.name)) for key, listed in pages.items()}
 
 
 def _moved_in_bulk(found: Iterable[tuple[Removal, set[int]]], now: int) -> set[str]:
@@ -114,18 +124,9 @@ def _meant(mention: Mention, fits: Fits, on_page: set[str], in_example: bool, on
     return named or alike or configures
 
 
-def _tied(mention: Mention, one: Definition, own: set[str]) -> bool:
-    """Whether the page itself says that the name is the project's."""
-    if mention.form in ("member", "keyword", "override"):
-        root, owner = mention.context.partition(".")[0], mention.context.rpartition(".")[2]
-        return words.folded(root) in own or words.folded(owner) == words.folded(one.of)
-    signature = mention.form == "title" and one.kind in MEMBERS
-    return signature or mention.form in ("import", "flag", "subcommand") or one.kind in ("env", "setting")
-
-
 def _vouched(mentions: list[Mention], own: set[str]) -> set[str]:
     """The names that a page gives a heading or imports from the project, so that no example can claim them."""
-    imported = {one.name for one in mentions if one.form == "import" and _our_package(one.context, own)}
+    imported = {one.name for one in mentions if one.form == "import" and our_package(one.context, own)}
     return imported | {one.name for one in mentions if one.form == "title"}
 
 
@@ -133,7 +134,7 @@ def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Surv
     def ours(text: str) -> bool:
         return any(words.folded(word) in own for word in re.split(r"[ ./@]", text))
 
-    foreign = {one.name for one in mentions if one.form == "import" and not _our_package(one.context, own)}
+    foreign = {one.name for one in mentions if one.form == "import" and not our_package(one.context, own)}
     foreign |= {one.name for one in mentions if one.form == "own" and one.context in foreign}
     elsewhere = {one.name for one in mentions if one.form == "flag" and one.context[0] != " " and not ours(one.context)}
     # A page that says a name is gone knows it, and one whose example defines a name means its own.
@@ -155,11 +156,6 @@ def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Surv
                 yield Suspect(page, mention, lambda one, _: one.kind == "command", survivors.command_gone(name))
         elif not (form in ("member", "keyword", "override") and context.partition(".")[0] in foreign):
             yield from _named(page, mention, ours(context.partition(".")[0]), survivors)
-
-
-def _our_package(module: str, own: set[str]) -> bool:
-    """`acme.sub`, `acme/sub`, `@org/acme` and `./acme` are; `@acme/plugin` is not, unless it is built here."""
-    return words.folded(re.split(r"[./]", re.sub(r"^@[^/]*/|^[./]+", "", module))[0]) in own
 
 
 def _flag(page: str, mention: Mention, survivors: Survivors) -> Suspect:

@@ -1,7 +1,7 @@
 """Whether a name still works. In doubt it does, because a false alarm costs more than a miss."""
 
 import re
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Set
 from functools import cache, cached_property
 
 from pipelines.audit import paths, words
@@ -17,9 +17,8 @@ MAX_FILES = 12
 
 
 class Survivors:
-    def __init__(self, code: Code, own: set[str], said: Iterable[set[str]]) -> None:
-        """`said` has the words of each page."""
-        self.code, self.own, self.said = code, own, said
+    def __init__(self, code: Code, own: set[str]) -> None:
+        self.code, self.own = code, own
         self.name_alive, self.member_gone = cache(self._name_alive), cache(self._member_gone)
 
     def _name_alive(self, name: str) -> bool:
@@ -36,12 +35,6 @@ class Survivors:
         manifests = self.code.snapshot.files("manifest").values()
         packages = (word.lower().split("-") for blob in manifests for word in self.code.words(blob).split())
         return {parts[-1] for parts in packages if "plugin" in parts[:-1] and parts[0] in self.own}
-
-    @cached_property
-    def _companions(self) -> set[str]:
-        """`web`, where the docs name a package `acme-web`."""
-        packages = (word.lower().partition("-") for page in self.said for word in page if "-" in word)
-        return {words.folded(rest) for first, _, rest in packages if rest and first in self.own}
 
     def own_variable(self, name: str) -> bool:
         return any(words.folded(name).startswith(prefix) for prefix in self.own)
@@ -132,9 +125,7 @@ class Survivors:
     def _handed_over(self, removal: Removal, removals: Removals) -> bool:
         """Whether the commit moved the name to a dependency, a plugin or a base class."""
         (name, kind, of, *_), change = removal
-        if pattern("commits", "handed_over").search(change.commit.subject) or self._file_left(removal):
-            return True
-        if self._destinations(change.commit.subject):
+        if pattern("commits", "handed_over").search(change.commit.subject) or self._destinations(change.commit.subject):
             return True
         if name in removal.definition.bases.split():
             return True  # it only wrapped another package's class of that name
@@ -157,20 +148,8 @@ class Survivors:
         manifests = self.code.snapshot.files("manifest").values()
         return {word for blob in manifests for word in named.intersection(self.code.words(blob).split())}
 
-    def _file_left(self, removal: Removal) -> bool:
-        """Whether its file was moved whole to the examples or the like, or was a plugin or a package of its own now."""
-        change, roles = removal.change, self.code.snapshot.roles
-        name = change.path.rpartition("/")[2]
-        parts = {words.folded(part) for part in (paths.stem(change.path), *change.path.split("/")[1:-1])}
-        if not change.new and ("plugin" in name or parts & self._companions):
-            return True
-        added = (path for path, old, new in change.commit.swaps if new and not old and roles[path] == "ignored")
-        return not change.new and any(path.endswith(f"/{name}") and path in self.code.snapshot.tree for path in added)
-
     def _inherited(self, removal: Removal, removals: Removals) -> bool:
         of, change = removal.definition.of, removal.change
-        if change.path.endswith(".ts") and removals.imports_more(change):
-            return True
         if removal.definition.kind == "field" and "setattr" in removals.written(change.commit):
             return True  # it is now made in a loop
         was = {
@@ -180,15 +159,9 @@ class Survivors:
             for base in one.bases.split()
         }
         now = [one for _, one in self.code.defining(of) if one.kind == "class"]
-        if change.path.endswith((".ts", ".go", ".rs") if now else ".d.ts") and not self._has_members(of):
-            return True  # the type only described another package's, or is now an alias of it
         gained = {base for one in now for base in one.bases.split()} - was - PLAIN_BASES
         imported = not now and words.distinctive(of) and self.code.uses(of)
         return imported or of in gained or any(not any(self.code.defining(base)) for base in gained)
-
-    def _has_members(self, owner: str) -> bool:
-        files = {path for path, _ in self.code.defining(owner)}
-        return any(one.of == owner for path in files for one in self.code.definitions(path, self.code.files[path]))
 
     def _redeclared(self, removal: Removal) -> bool:
         """A flag's word is on many lines for other reasons, so it takes a new declaration or file, or a change of

@@ -154,8 +154,13 @@ def _undocumented(audit: Audit) -> Iterator[Draft]:
 def _review(audit: Audit) -> Iterator[Draft]:
     for page in audit.pages:
         if page.state == "review":
-            cited, commits = _some([_cite(found) for found in page.evidence]), [found.commit for found in page.evidence]
+            removed = [found for found in page.evidence if found.kind != "topic"]
+            commits = {found.commit: _cite(found) for found in removed or page.evidence}
+            cited = _some(list(commits.values()))
             why = f"It was last edited on {page.last_edit}, and its topic changed in {cited}."
+            if removed:
+                names = _some([f"{found.name} (line {found.line})" for found in removed])
+                why = f"It names {names}, which may mean what the code lost in {cited}."
             yield Draft(
                 "review",
                 page.path,
@@ -164,7 +169,7 @@ def _review(audit: Audit) -> Iterator[Draft]:
                 "M",
                 page.evidence[0].date,
                 [page.path],
-                commits,
+                list(commits),
                 _front(page.path),
             )
 

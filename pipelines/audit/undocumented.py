@@ -15,8 +15,8 @@ from pipelines.audit.knowledge import listed, pattern
 from pipelines.audit.snapshot import Change
 
 DAYS = 120
-DOCUMENTED_SHARE, EXPORTS_SHARE, REFERENCE_SHARE = 0.6, 0.2, 0.8
-"""A name that nobody types is for users when the docs cover this much of its neighbours."""
+DOCUMENTED_SHARE, EXPORTS_SHARE = 0.6, 0.2
+"""A name is for users when the docs cover this much of its neighbours. Less will do for an export."""
 SETS = (
     rb"""(?:set_var|[sS]etenv|\.env|putenv|setdefault)\(\s*["']NAME\b|(?:export |")NAME=|NAME["']\] = |env\.NAME = """
 )
@@ -50,6 +50,12 @@ class _Search:
     @cached_property
     def _said_folded(self) -> set[str]:
         return set(words.folded(" ".join(self.said)).split())
+
+    @cached_property
+    def _commands_run(self) -> set[str]:
+        """The words that the docs type after the project's program."""
+        every = (one for page in self.docs.current for one in self.docs.mentions(page) if one.form == "subcommand")
+        return {one.name for one in every if words.folded(one.context.partition(" ")[0]) in self.own}
 
     @cached_property
     def _exported(self) -> set[str]:
@@ -96,36 +102,46 @@ class _Search:
         if pattern("prose", "not_for_users").search(one.name) or one.name.lstrip("-") in listed("prose", "built_in"):
             return False
         if one.kind == "env":
-            ours = any(words.folded(one.name).startswith(name) for name in self.own)
+            ours = words.prefixed(one.name, self.own)
             return ours and not pattern("prose", "private_env").search(one.name) and not self._set_by_code(one.name)
         if one.kind == "flag" and self._implied(path, one, file):
             return False
         if one.kind in ("flag", "command"):
-            # A program of which the docs mention no flag is the maintainers' own, or is explained by --help alone.
-            neighbours = self._neighbours(path, one, file)
-            return not paths.is_a("debugging", path) and (len(neighbours) < 3 or self._covered(neighbours, 1, 0))
+            return self._shipped(path) and self._in_documented_program(path, one, file)
         if one.kind == "setting":
             configured = pattern("prose", "configures").search(one.of or path) or path.endswith((".py", ".js", ".ts"))
             return bool(configured) and words.distinctive(one.name) and self._covered(self._neighbours(path, one, file))
         if self._drawn(path, one):
             return False
         if one.kind == "export":
-            return self._kind(one) != "constant" and self._covered(self._neighbours(path, one, file), 3, EXPORTS_SHARE)
+            offered = self._covered(self._neighbours(path, one, file), 3, EXPORTS_SHARE)
+            return offered and self._kind(one) in ("class", "function")
         if path.endswith((".go", ".rs", ".pyi")):
             return False  # godoc and rustdoc publish these, and a stub only repeats
         if one.kind == "class" and not one.of and not paths.is_a("private", path):
-            return self._has_documented_kin(path, one) or (bool(one.bases) and self._in_reference(path, one, file))
+            return self._has_documented_kin(path, one)
         named = (
             one.kind in ("method", "field")
             and one.of in self.said
             and one.of in self._old_words
             and words.distinctive(one.name)
         )
-        if not named or paths.is_a("private", path):
-            return False
-        if any(one.name in change.commit.subject for change in self.changed[path]):
-            return self._covered(self._neighbours(path, one, file))
-        return one.kind == "method" and self._in_reference(path, one, file)
+        announced = named and any(one.name in change.commit.subject for change in self.changed[path])
+        return announced and not paths.is_a("private", path) and self._covered(self._neighbours(path, one, file))
+
+    def _shipped(self, path: str) -> bool:
+        """A Python script outside the project's packages is the maintainers' own."""
+        packaged = any(words.folded(part) in self.own for part in path.removesuffix(".py").split("/"))
+        return (packaged or not path.endswith(".py")) and not paths.is_a("debugging", path)
+
+    def _in_documented_program(self, path: str, one: Definition, file: list[Definition]) -> bool:
+        """Whether the docs mention the flags or commands beside it or, if there are few, run its command."""
+        neighbours = self._neighbours(path, one, file)
+        if any(map(self._mentioned, neighbours)):
+            return True
+        if one.kind == "command":
+            return not neighbours and bool(self._commands_run)
+        return len(neighbours) < 3 and not self._commands_run.isdisjoint((one.of, paths.stem(path)))
 
     def _drawn(self, path: str, one: Definition) -> bool:
         """Whether the site draws a reference from its class or module, or from the module that an export is from."""
@@ -135,10 +151,6 @@ class _Search:
             one.of == name.rpartition(".")[2] or any(module.endswith(name) for module in modules)
             for name in self.docs.drawn
         )
-
-    def _in_reference(self, path: str, one: Definition, file: list[Definition]) -> bool:
-        """Whether the docs set out to list every name of its module or class."""
-        return self._covered(self._neighbours(path, one, file), 4, REFERENCE_SHARE)
 
     def _set_by_code(self, name: str) -> bool:
         """A variable that the product sets is how its processes talk to each other."""
@@ -165,17 +177,18 @@ class _Search:
         return sum(map(self._mentioned, neighbours)) >= max(at_least, share * len(neighbours))
 
     def _has_documented_kin(self, path: str, one: Definition) -> bool:
-        """A new backend, plugin or handler, where the others on its base are documented, or are exported and
-        a commit announces this one."""
+        """A backend, plugin or handler that a commit announces, where the others on its base are documented or
+        exported."""
         parts = words.kebab(one.name).split("-")
-        announced = any(all(part in change.commit.subject.lower() for part in parts) for change in self.changed[path])
+        if not any(all(part in change.commit.subject.lower() for part in parts) for change in self.changed[path]):
+            return False
         for base in one.bases.split():
             holders = self.code.holders(base)
             if not words.distinctive(base) or len(holders) > 40 or not any(self.code.defining(base)):
                 continue
             every = (other for path in holders for other in self.code.definitions(path, self.code.files[path]))
             kin = [other for other in every if base in other.bases.split() and other.shown and other.name != one.name]
-            offered = sum(self._mentioned(other) or (announced and other.name in self._exported) for other in kin)
+            offered = sum(self._mentioned(other) or other.name in self._exported for other in kin)
             if kin and offered >= DOCUMENTED_SHARE * len(kin):
                 return True
         return False

@@ -53,3 +53,9 @@ def kebab(name: str) -> str:
 
 def without_emails(text: str) -> str:
     return EMAIL.sub("(address removed)", text) if "@" in text else text
+
+
+def prefixed(name: str, prefixes: set[str]) -> bool:
+    """Whether the first words of `ACME_CLI_HOME` are one of the folded `prefixes`."""
+    parts = name.split("_")
+    return name.isupper() and any(folded("".join(parts[:n])) in prefixes for n in range(1, len(parts)))

@@ -53,12 +53,12 @@ def test_a_snoozed_item_comes_back_on_its_day(context):
 
 def test_an_audit_task_closes_when_a_later_audit_lacks_it(context, tmp_path):
     context, acme = private(context), History(tmp_path / "acme")
-    acme.commit("Start", {"acme/a.py": "A_ONE = 1\nA_TWO = 2\n", "README.md": "`A_ONE` `A_TWO`"}, 9)
+    acme.commit("Start", {"acme/a.py": "A_ONE = 1\nA_TWO = 2\n", "README.md": "`acme.A_ONE` `acme.A_TWO`"}, 9)
     acme.commit("Drop one", {"acme/a.py": "A_TWO = 2\n"}, 8)
     audit, _ = run_audit(context, str(acme.folder), AuditOptions())
     task = next(item for item in work.current(context).open if "README.md" in item.title)
     assert (task.kind, task.command) == ("audit_task", f"firstrun audit-issue {audit.id}")
-    acme.commit("Mend the docs", {"README.md": "`A_TWO`"})
+    acme.commit("Mend the docs", {"README.md": "`acme.A_TWO`"})
     run_audit(context, str(acme.folder), AuditOptions())
     assert (task.id, "audit_task", "closed") in states(context)
 

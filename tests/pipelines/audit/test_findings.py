@@ -53,15 +53,30 @@ def test_a_flag_is_covered_by_its_own_opposite_and_by_a_setting_only_where_that_
     assert [one.name for one in acme.audit(context).undocumented] == ["--dev", "--log-file"]
 
 
-def test_a_new_class_or_method_is_undocumented_where_the_docs_list_all_the_others(acme, context):
+def test_a_class_or_method_that_is_not_exported_needs_documented_kin_and_a_commit_that_names_it(acme, context):
     def module(count):
         methods = "".join(f"  def read_{n}(self): ...\n" for n in range(count))
-        return "".join(f"class Error{n}(Exception): ...\n" for n in range(count)) + f"class Reply:\n{methods}"
+        stores = "".join(f"class {name}Store(BaseStore): ...\n" for name in ("File", "Sql", "Redis", "Toy")[:count])
+        return f"class BaseStore: ...\n{stores}class Reply:\n{methods}"
 
-    page = "Reply " + " ".join(f"Error{n} read_{n}" for n in range(4))
-    acme.commit("Start", {"acme/a.py": module(4), "acme/b.py": "class Inner: ...\n", "README.md": page}, 200)
-    acme.commit("More", {"acme/a.py": module(5), "acme/b.py": "class Inner: ...\nclass Helper: ...\n"})
-    assert [one.name for one in acme.audit(context).undocumented] == ["Error4", "read_4"]
+    acme.commit("Start", {"acme/a.py": module(2), "README.md": "Reply read_0 read_1 FileStore SqlStore"}, 200)
+    acme.commit("Add read_2 and a Redis store", {"acme/a.py": module(3)}, 9)
+    assert [one.name for one in acme.audit(context).undocumented] == ["RedisStore", "read_2"]
+    acme.commit(
+        "Tidy", {"acme/a.py": module(4), "README.md": "Reply read_0 read_1 read_2 FileStore SqlStore RedisStore"}
+    )
+    assert not acme.audit(context).undocumented
+
+
+def test_a_flag_needs_docs_only_in_a_shipped_program_that_the_docs_cover(acme, context):
+    acme.commit("Start", {"acme/__init__.py": "", "README.md": "`--known` and `acme new`"}, 200)
+    files = {
+        "acme/new.py": 'p.add_argument("--src")',
+        "acme/monitor.py": 'p.add_argument("--port")\nos.getenv("ACMES_PANE")',
+        "pre_push.py": FLAGS + 'p.add_argument("--unit")',
+    }
+    acme.commit("Add", files)
+    assert [one.name for one in acme.audit(context).undocumented] == ["--src"]
 
 
 def test_a_drawn_export_a_built_in_flag_and_a_flags_template_need_no_docs(acme, context):
@@ -69,7 +84,7 @@ def test_a_drawn_export_a_built_in_flag_and_a_flags_template_need_no_docs(acme, 
     pages = {"docs/a.rst": "One, Two, Three\n\n.. automodule:: acme.errors\n"}
     acme.commit("Start", pages | {"acme/__init__.py": exported.format("")}, 200)
     flags = 'p.add_argument("--help")\np.add_argument("--no-%s" % name)\n'
-    new = {"acme/errors.py": "class BadThing: ...", "acme/cli.py": flags}
+    new = {"acme/errors.py": "class BadThing: ...", "acme/cli.py": flags, "acme/a.py": "class Four: ..."}
     acme.commit("Add", new | {"acme/__init__.py": exported.format(', "BadThing", "Four", "FiveMixin"')})
     assert [one.name for one in acme.audit(context).undocumented] == ["Four"]
 

@@ -24,7 +24,7 @@ REMOVED = [
     ),
     ("acme/api.py", 'x = os.environ.get("{}")', "ACME_HOME_DIR", "ACME_HOME_DIR", "Set {} first.", "env"),
     ("src/cli.js", "program.option('-d, {} <x>', 'x')", "--dry-run", "--dry-run", "`acme {}`", "flag"),
-    ("src/api.js", "export function {}() {{}}", "loadAll", "loadAll", "Call `{}()`.", "function"),
+    ("src/api.js", "export function {}() {{}}", "loadAll", "loadAll", "Call `acme.{}()`.", "function"),
     ("src/api.ts", "export interface Options {{\n  {}?: number\n}}", "maxIdle", "maxIdle", "## {}", "field"),
     ("src/api.ts", "const x = process.env.{}", "ACME_HOME_DIR", "ACME_HOME_DIR", "Set `{}`.", "env"),
     ("main.go", 'package main\nfunc f() {{ flag.Bool("{}", false, "x") }}', "dry-run", "--dry-run", "`{}`", "flag"),
@@ -44,7 +44,7 @@ REMOVED = [
         '#[derive(Deserialize)]\n#[serde(rename_all = "kebab-case")]\nstruct C {{ {}: u8 }}',
         "max_idle",
         "max-idle",
-        "`{}`",
+        "## {}",
         "setting",
     ),
 ]
@@ -84,23 +84,11 @@ DRIFT = {
         "`Url.resolve()`",
         "resolve",
     ),
-    "a key in TOML": (
-        {"acme/a.py": 'config.get("max_idle")'},
-        {"acme/a.py": ""},
-        "```toml\nmax_idle = 3\n```",
-        "max_idle",
-    ),
     "the second of two owners": (
         {"acme/a.py": "class Proxy:\n  def drain_all(s): ...\n" + DRAIN[0]["acme/a.py"]},
         DRAIN[1],
         "Make a Pool, then call `p.drain_all()`.",
         "drain_all",
-    ),
-    "a constant whose last word lives on": (
-        {"acme/a.py": "DEFAULT_TABLE = 1"},
-        {"acme/a.py": "table = 1"},
-        "`DEFAULT_TABLE`",
-        "DEFAULT_TABLE",
     ),
     "an import of what a dependency took over": (
         {"acme/serve.py": "def run_app(): ...", "setup.cfg": "x"},
@@ -127,6 +115,47 @@ def test_a_name_is_found_however_the_page_writes_it_and_whatever_is_left_of_it(
     acme.commit("Start", before | {"README.md": page}, 9)
     cause = acme.commit("Tidy", after)
     assert {key: one.commit for key, one in stale(acme.audit(context)).items()} == {("README.md", name): cause}
+
+
+SPLIT_OFF = {"acme/web/a.py": 'def run_task(): ...\np.add_argument("--port")'}, {"acme/web/a.py": None}
+# The files before and after, the name, a page that only has it, and one that ties it to the project.
+DOUBTS = {
+    "a constant": ({"acme/a.py": "MAX_IDLE = 1"}, {"acme/a.py": ""}, "MAX_IDLE", "`MAX_IDLE`", "`acme.MAX_IDLE`"),
+    "a key that Python looked up": (
+        {"acme/a.py": 'config.get("max_idle")'},
+        {"acme/a.py": ""},
+        "max_idle",
+        "```toml\nmax_idle = 3\n```",
+        "## max_idle",
+    ),
+    "a function outside Python": (
+        {"src/a.js": "export function loadAll() {}"},
+        {"src/a.js": ""},
+        "loadAll",
+        "Call `loadAll()`.",
+        "```js\nimport { loadAll } from 'acme'\n```",
+    ),
+    "a function whose folder left": (*SPLIT_OFF, "run_task", "`run_task`", "`acme.web.run_task`"),
+    "a flag whose folder left": (*SPLIT_OFF, "--port", "Pass `--port`.", "`acme --port 80`"),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "name", "bare", "tied"), DOUBTS.values(), ids=DOUBTS)
+def test_weak_evidence_asks_for_a_review_until_the_page_ties_the_name_to_the_project(
+    acme, context, before, after, name, bare, tied
+):
+    acme.commit("Start", before | {"docs/bare.md": bare, "docs/tied.md": tied}, 9)
+    cause = acme.commit("Tidy", after)
+    audit = acme.audit(context)
+    assert {page.path: (page.state, [(one.name, one.commit) for one in page.evidence]) for page in audit.pages} == {
+        "docs/bare.md": ("review", [(name, cause)]),
+        "docs/tied.md": ("stale", [(name, cause)]),
+    }
+    assert audit.new_findings() == [f"stale docs/tied.md {name}"]
+    assert [task.kind for task in audit.tasks] == ["stale", "review"]
+    assert f"{name} (line " in audit.tasks[1].why
+    accepting = acme.audit(context, accepted=frozenset({f"stale docs/bare.md {name}"}))
+    assert [page.state for page in accepting.pages] == ["quiet", "stale"]
 
 
 def test_a_flag_is_found_behind_many_later_losses_of_its_word(acme, context):
@@ -320,7 +349,7 @@ def test_in_a_long_history_the_cause_is_the_commit_on_the_merged_branch(acme, co
 
 def test_at_since_and_exclude_narrow_what_is_seen(acme, context):
     first = acme.commit(
-        "Start", {"acme/a.py": "A_ONE = 1\nA_TWO = 2\n", "docs/a.md": "`A_ONE`", "docs/b.md": "`A_TWO`"}, 30
+        "Start", {"acme/a.py": "A_ONE = 1\nA_TWO = 2\n", "docs/a.md": "# A_ONE", "docs/b.md": "# A_TWO"}, 30
     )
     second = acme.commit("One", {"acme/a.py": "A_TWO = 2\n"}, 20)
     acme.commit("Two", {"acme/a.py": ""}, 10)

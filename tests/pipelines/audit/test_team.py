@@ -11,7 +11,7 @@ def sha(text):
 
 @pytest.fixture
 def worked(acme):
-    start = {"core/a.py": "OLD_NAME = 1", "docs/use.md": "`OLD_NAME`", ".mailmap": f"{A} <old@example.com>"}
+    start = {"core/a.py": "OLD_NAME = 1", "docs/use.md": "`acme.OLD_NAME`", ".mailmap": f"{A} <old@example.com>"}
     acme.commit("Start", start, 500, "Author C <c@example.com>")
     acme.commit("Thanks to <c@example.com>", {"core/a.py": "", "core/b.py": "x = 1"}, 90, "aaa <old@example.com>")
     acme.commit("Write", {"core/c.py": "x = 1", "web/a.js": "x"}, 0, B)

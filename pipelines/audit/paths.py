@@ -44,7 +44,8 @@ def role(path: str) -> Role:
         and "requirements" not in path
         and "/_" not in path
     )
-    if not (page or language(path) or ending in listed("paths", "other_endings")) or is_a("foreign", path):
+    other = ending in listed("paths", "other_endings") or ("bin/" in path and is_a("script", path))
+    if not (page or language(path) or other) or is_a("foreign", path):
         return "ignored"
     in_docs = is_a("docs_folder", path)
     if page:

@@ -91,6 +91,8 @@ class Survivors:
         members = {one.name for one in every if one.of in seen}
         if name in members or (form == "keyword" and any(member.startswith("**") for member in members)):
             return False
+        if self.code.uses(f'"{name}') and self.code.uses("setattr", self.code.holders(owner)):
+            return False  # another file may attach it
         return not any(self.code.uses(word, files) for word in (f'"{name}', "__getattr__", "setattr"))
 
     def outlived(self, removal: Removal, removals: Removals, qualified: bool) -> bool:
@@ -112,9 +114,15 @@ class Survivors:
             return True  # as in f"{kind}_REGEX_SUBSTITUTIONS"
         if re.fullmatch(r"[A-Z0-9]+(?:_[A-Z0-9]+)+", name):
             return self._composed(name, kind)
+        if kind == "setting" and len(parts) > 2 and self._prefixed(parts):
+            return True
         if kind == "setting" or (kind == "field" and "-" in name):
             return any(word != name.upper() and self.code.uses(word) for word in self.code.spellings(name))
         return False
+
+    def _prefixed(self, parts: list[str]) -> bool:
+        """`cache_pool_size` lives on where the code has the prefix `"cache_"` and a `pool_size`."""
+        return self.code.uses(f'"{parts[0]}_') and self.code.uses("_".join(parts[1:]))
 
     def _passes_on(self, path: str) -> bool:
         """Whether a Python module, or its package, now offers all the names of another project's."""

@@ -368,3 +368,33 @@ def test_docs_may_live_in_another_repository(acme, context, tmp_path):
     site.commit("Mend", {"guide.md": "`acme build`"}, 10)
     assert list(stale(acme.audit(context, docs_repo=str(site.folder), at="HEAD"))) == [("guide.md", "--dry-run")]
     assert not stale(acme.audit(context, docs_repo=str(site.folder)))
+
+
+MADE_ELSEWHERE = {
+    "a script with no extension": (
+        {"lib/a.js": "program.option('--dry-run', 'x')"},
+        {"lib/a.js": "", "bin/acme": "program.option('--dry-run', 'x')"},
+        "```\nacme --dry-run\n```",
+    ),
+    "setattr in another file": (
+        {"acme/a.py": "class Sheet:\n  def csv(self): ..."},
+        {
+            "acme/a.py": "class Sheet: ...",
+            "acme/b.py": "for kind in KINDS:\n  setattr(Sheet, kind, 1)",
+            "acme/c.py": 'KINDS = ["csv"]',
+        },
+        "`Sheet.csv`",
+    ),
+    "a key built from a prefix": (
+        {"acme/a.py": 'settings.get("cache_pool_size")'},
+        {"acme/a.py": 'load(settings, prefix="cache_")["pool_size"]'},
+        "## cache_pool_size",
+    ),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "page"), MADE_ELSEWHERE.values(), ids=MADE_ELSEWHERE)
+def test_a_name_that_is_now_made_elsewhere_is_not_stale(acme, context, before, after, page):
+    acme.commit("Start", before | {"README.md": page}, 9)
+    acme.commit("Tidy", after)
+    assert not stale(acme.audit(context))

@@ -30,16 +30,19 @@ def report(results: dict[str, Any]) -> Iterator[str]:
             yield f"| {figure['work']} | {figure['against']} | {wanted} | {measured} |"
 
 
+def _stored() -> dict[str, Any]:
+    return dict(json.loads(RESULTS.read_text())) if RESULTS.exists() else {}
+
+
 def main(names: list[str]) -> None:
     if unknown := set(names) - {"all", *GOALS}:
         raise SystemExit(f"There is no benchmark {min(unknown)}; there are {', '.join(GOALS)}.")
-    results = json.loads(RESULTS.read_text()) if RESULTS.exists() else {}
     for name in GOALS if "all" in names else names:
         figures = importlib.import_module(f"benchmarks.{name}").measure()
         rounded = {key: round(value, 3) for key, value in figures.items()}
-        results[name] = {"figures": rounded, "basis": basis(name, GOALS[name]["sources"])}
+        results = _stored() | {name: {"figures": rounded, "basis": basis(name, GOALS[name]["sources"])}}
         RESULTS.write_text(json.dumps(results, indent=1) + "\n")
-    print("\n".join(report(results)))
+    print("\n".join(report(_stored())))
 
 
 if __name__ == "__main__":

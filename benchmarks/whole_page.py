@@ -17,7 +17,7 @@ mkdocs new site
 cd site
 python -c "import pandas; pandas.Series([1, 4, 9]).plot().figure.savefig('docs/plot.png')"
 mkdocs build --strict"""
-SAMPLES = 3
+SAMPLES = 2
 
 
 def measure() -> dict[str, float]:

@@ -21,6 +21,7 @@ from pipelines.sandbox.container import Container
 
 FLAKE_PAUSES = (1, 4)
 MAX_REREADS = 3
+NO_SUCH_COMMAND = 127
 
 
 class Watcher:
@@ -51,6 +52,8 @@ class Walk:
         self.results: list[StepResult] = []
         """Of every attempt in this container."""
         self.steps: tuple[Step, ...] = ()
+        self.disturbed = False
+        """Readings that did not help have left their traces, so no repair can go on from here."""
         self._watcher = watcher
         self.begin(purpose)
 
@@ -61,13 +64,11 @@ class Walk:
         """Follow the steps from index `start`. The answer is the break, which may be an earlier server's death."""
         self.steps, broke = runbook.steps, None
         for index in range(start, len(self.steps)):
-            step = self.steps[index]
             result = self._follow(index)
-            last = index == len(self.steps) - 1
-            if last and result.passed and self.attempt.purpose != "probe":
-                servers.watch(self.reader.desk)
-            if died := self.reader.casualty(step, at_end=last or not result.passed):
-                self._record(died)
+            died = self._casualty(index, result)
+            # A server that dies of another reading is no fault of the page, so it is looked at first.
+            if not died and not result.passed and (result := self._reread(index, result)).passed:
+                died = self._casualty(index, result)
             if broke := died or (None if result.passed else result):
                 break
         installed = self.container.installed(self.reader.desk.terminal.state)
@@ -100,12 +101,20 @@ class Walk:
             self.results.pop()
             self._update(steps=self.attempt.steps[:-1])
             return self._record(result.model_copy(update={"fault": None, "notes": notes}))
-        return result if result.passed else self._reread(index, result)
+        return result
+
+    def _casualty(self, index: int, result: StepResult) -> StepResult | None:
+        last = index == len(self.steps) - 1
+        if last and result.passed and self.attempt.purpose != "probe":
+            servers.watch(self.reader.desk)
+        died = self.reader.casualty(self.steps[index], at_end=last or not result.passed)
+        return self._record(died) if died else None
 
     def _reread(self, index: int, failure: StepResult) -> StepResult:
         """Try the other readings of this block, then of the blocks before it, since the guess may be what broke."""
         step = self.steps[index]
-        others = [(earlier, reading) for earlier in self.steps[index::-1] for reading in earlier.readings]
+        suspects = [step] if failure.exit_code == NO_SUCH_COMMAND else self.steps[index::-1]
+        others = [(earlier, reading) for earlier in suspects for reading in earlier.readings]
         for earlier, reading in others[:MAX_REREADS]:
             result = self._try(reading.model_copy(update={"n": earlier.n}), index)
             if result.passed and earlier is not step:
@@ -113,6 +122,7 @@ class Walk:
             # A block that only ran once it was saved and not run has been dropped, unless the page uses the file.
             if result.passed and not (earlier is step and _only_saved(step, reading, self.steps[index + 1 :])):
                 return result
+        self.disturbed = bool(others)
         return self._record(failure) if others else failure
 
     def _try(self, step: Step, index: int) -> StepResult:

@@ -140,7 +140,7 @@ class Investigation:
         )
         alone = scene.step.language == "shell" and is_single(scene.step.text) and scene.result.fault == "exit"
         saves = any(step.n < scene.step.n for step in scene.installs)
-        if not (untouched and alone and saves) or any(needed.kind == "python" for needed in added):
+        if not (untouched and alone and saves) or at.walk.disturbed or any(needed.kind == "python" for needed in added):
             return self._prove(draft)
         for needed in added:
             if (done := at.walk.container.provide(needed)).exit_code:

@@ -6,6 +6,7 @@ from contextlib import closing
 import pytest
 
 from models.config import RunOptions
+from models.runbook import Runbook
 from models.sandbox import Prerequisite, Secret
 from pipelines.quickstart.execute import Conditions, Walk, Watcher
 from tests.conftest import bare_context
@@ -21,13 +22,13 @@ def follow(tmp_path_factory):
     node = (Prerequisite(kind="tool", name="node"),)
     with bench_for(bare_context(tmp_path_factory.mktemp("reader"))) as bench, bench.container(node) as container:
 
-        def go(text, **options):
+        def go(text, change=lambda runbook: runbook, **options):
             folder = secrets.token_hex(4)
             conditions = Conditions(bench, RunOptions(setup=(f"mkdir {folder} && cd {folder}",), **options), node)
             walk = Walk(container, conditions, "probe", Watcher())
             with closing(walk.reader.desk):
                 walk.set_up()
-                return walk.go(runbook_of(text)), walk
+                return walk.go(change(runbook_of(text))), walk
 
         yield go
 
@@ -157,3 +158,14 @@ def test_a_secret_replaces_the_dummy_and_is_masked(follow):
     broke, walk = follow(page, secrets=(Secret(name="ACME_API_KEY", value="it's $ecret"),))
     assert broke is None
     assert walk.results[1].output == "***\n"
+
+
+@pytest.mark.parametrize(("last", "rewritten"), [("absent-tool", False), ("grep second a.txt", True)])
+def test_another_reading_is_tried_only_where_it_could_help(follow, last, rewritten):
+    def guessed(runbook):
+        first, *rest = runbook.steps
+        other = first.model_copy(update={"text": "echo second > a.txt"})
+        return Runbook(steps=(first.model_copy(update={"readings": (other,)}), *rest))
+
+    broke, walk = follow(sh("echo first > a.txt", last), change=guessed)
+    assert (broke is None, any("echo second" in result.text for result in walk.results)) == (rewritten, rewritten)

@@ -1,6 +1,10 @@
 """FirstRun's command line and the entry points of its deployments."""
 
+import gc
 import os
+
+# Imports and parsers make many objects that all live on, and the default would look through them again and again.
+gc.set_threshold(50_000)
 
 # Each library reads its switch when it is imported, and every way into FirstRun passes here first.
 os.environ.update(

@@ -92,7 +92,8 @@ class Reader:
 
     def _persist(self, step: Step, later: Sequence[Step], timeout: float) -> Seen:
         """Do what any reader would when their own server is in the way, or not up yet."""
-        running, ports = list(self.desk.jobs), activity.listening(self.desk.control)
+        running = list(self.desk.jobs)
+        ports = activity.listening(self.desk.control) if running else set()
         seen = self._act(step, later, timeout)
         if not seen.status or step.fails:
             return seen
@@ -100,9 +101,11 @@ class Reader:
             for job in own:
                 servers.stop(self.desk, job)
             return self._act(step, later, timeout)
-        refused = cue("refused").search(seen.output) or (seen.status == CURL_REFUSED and "curl" in step.text)
-        if refused and step.kind != "server" and servers.await_new_port(self.desk, ports):
-            return self._act(step, later, timeout)
+        if _refused(step, seen) and servers.await_new_port(self.desk, ports):
+            ports, seen = activity.listening(self.desk.control), self._act(step, later, timeout)
+            # The first port to open need not be the one that the step wants.
+            waited = _refused(step, seen) and servers.await_new_port(self.desk, ports)
+            return self._act(step, later, timeout) if waited else seen
         return self._act(step, later, timeout) if servers.await_stragglers(running) else seen
 
     def _act(self, step: Step, later: Sequence[Step], timeout: float) -> Seen:
@@ -136,3 +139,8 @@ class Reader:
             notes=tuple(map(self.masked, seen.notes)),
             guessed=seen.guessed,
         )
+
+
+def _refused(step: Step, seen: Seen) -> bool:
+    said = cue("refused").search(seen.output) or (seen.status == CURL_REFUSED and "curl" in step.text)
+    return bool(seen.status and said) and step.kind != "server"

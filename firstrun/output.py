@@ -1,7 +1,6 @@
 """What every command prints with."""
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
@@ -9,13 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from pipelines.text import UNPRINTABLE
+
 if TYPE_CHECKING:
     from rich.console import Console
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
-
-# Control characters and direction overrides, with which a page could repaint the terminal.
-UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def printable(text: str) -> str:

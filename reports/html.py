@@ -5,12 +5,12 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from models.money import dollars, percent
-from reports.markdown import CONTROLS
+from pipelines.text import UNPRINTABLE
 
 
 def _printable(value: object) -> object:
     """A direction override in a command would make it read as another."""
-    return CONTROLS.sub("\ufffd", value.replace("\r\n", "\n")) if type(value) is str else value
+    return UNPRINTABLE.sub("\ufffd", value.replace("\r\n", "\n")) if type(value) is str else value
 
 
 @cache

@@ -8,9 +8,9 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from models.money import dollars, percent
+from pipelines.text import UNPRINTABLE
 
 ZERO_WIDTH = "\u200b"
-CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # An underscore inside a word and a dollar before a digit mean nothing, and read better bare.
 MARKUP = re.compile(r"[\\`*\[\]<>|~]|&(?=#?\w+;)|\$(?!\d)|(?<![^\W_])_|_(?![^\W_])|(?<= )#(?=#*$)")
 BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[#+=-]))")
@@ -19,7 +19,7 @@ MENTION = re.compile(r"(?<![A-Za-z0-9])@(?=\w)")
 
 def _plain(value: object) -> str:
     text = "" if value is None else format(value, "f") if isinstance(value, Decimal) else str(value)
-    return CONTROLS.sub("\ufffd", text.replace("\r\n", "\n"))
+    return UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
 
 
 def _ticks(text: str, at_least: int) -> str:

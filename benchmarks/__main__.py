@@ -21,8 +21,10 @@ def report(results: dict[str, Any]) -> Iterator[str]:
         stored = results.get(name)
         for figure in goal["figures"]:
             wanted = f"at most {figure['at_most']}" if "at_most" in figure else f"at least {figure['at_least']}"
-            if stored is None or stored["basis"] != basis(name, goal["sources"]):
-                measured = STALE if stored else "not measured"
+            if stored is None or figure["key"] not in stored["figures"]:
+                measured = "not measured"
+            elif stored["basis"] != basis(name, goal["sources"]):
+                measured = STALE
             else:
                 value = stored["figures"][figure["key"]]
                 met = figure.get("at_least", 0) <= value <= figure.get("at_most", float("inf"))

@@ -8,13 +8,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from bs4.dammit import UnicodeDammit
-
 from models.errors import BadInput, NotFound
 from models.route import Source
 from pipelines.pages import includes, limits
 from pipelines.pages.origin import FORMATS, Origin, format_of
-from pipelines.text import decode
+from pipelines.text import decode, encoding_of
 
 
 def exists(name: str) -> bool:
@@ -65,11 +63,8 @@ def origin(path: Path, root: Path) -> Origin:
 def _source(path: Path, root: Path) -> Source:
     limits.check(path.stat().st_size, limits.PAGE_BYTES, "bytes", str(path))
     data = path.read_bytes()
-    read = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    # The mark stays in the text, so that the text and its codec give back the file's bytes.
-    mark = "\ufeff" if data.startswith((b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff")) else ""
-    text = mark + (read.unicode_markup or "") if data else ""
-    return Source(path=path.relative_to(root).as_posix(), text=text, encoding=read.original_encoding or "utf-8")
+    encoding = encoding_of(data)
+    return Source(path=path.relative_to(root).as_posix(), text=data.decode(encoding), encoding=encoding)
 
 
 def _package(page: Path, root: Path) -> str | None:

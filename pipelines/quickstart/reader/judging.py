@@ -5,7 +5,7 @@ import re
 from models.run import Fault
 from models.runbook import Step
 from pipelines.quickstart import blame
-from pipelines.quickstart.reader import comparing
+from pipelines.quickstart.reader import comparing, listings
 from pipelines.quickstart.reader.waiting import Seen
 from pipelines.quickstart.tables import cue
 from pipelines.sandbox.shell.strict import READS_STATUS
@@ -25,7 +25,7 @@ COMPLAINT = re.compile(r"\b(?:error|fail\w*|fatal|usage|traceback|no such|not fo
 
 
 def judge(step: Step, seen: Seen, earlier: str, following: Step | None) -> Fault | None:
-    """`earlier` is the text of the steps before, without installs.
+    """`earlier` is the text of the steps before, without installs, and the names of the files that they saved.
 
     Notes go into `seen`. The sentence that explains a wrong value is the last of them.
     """
@@ -40,7 +40,7 @@ def judge(step: Step, seen: Seen, earlier: str, following: Step | None) -> Fault
         return "exit"
     if cue("calls_own_server").search(step.text) and not (step.expect or step.fails):
         return "request" if cue("failed_anyway").search(seen.output) else None
-    if step.expect and not seen.running and (difference := _difference(step, seen, supplied)):
+    if step.expect and not seen.running and (difference := _difference(step, seen, earlier)):
         seen.notes.append(difference.sentence)
         return "output" if difference.wrong and not (step.hedged or seen.guessed) else None
     return None
@@ -105,10 +105,13 @@ def _rest(expect: str, output: str) -> str:
     return " ".join(word for word in output.lower().split() if word not in shown)
 
 
-def _difference(step: Step, seen: Seen, supplied: str) -> comparing.Difference | None:
-    expect = step.expect or ""
+def _difference(step: Step, seen: Seen, earlier: str) -> comparing.Difference | None:
+    expect, supplied = step.expect or "", f"{earlier}{step.text}"
     if step.kind == "code" and TRACEBACK.search(expect) and not TRACEBACK.search(seen.output):
         return comparing.Difference(step.echo, "The page shows an exception, but none was raised.")
+    listing = step.kind == "shell" and listings.lists_files(step.text) and not step.fails
+    if listing and (wrong := listings.wrong_file(expect, seen.output, earlier)):
+        return wrong
     program, *words = step.text.split() if step.kind == "shell" else ("",)
     made = bool(program) and defines(supplied, program)
     own = step.kind == "code" or bool(made or cue("own_output").search(step.text))

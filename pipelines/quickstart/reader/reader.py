@@ -50,7 +50,7 @@ class Reader:
             fault = self._open_addresses(step, seen)
         self._status = seen.status
         if not fault and not cue("installs").search(step.text):
-            self._earlier += f"{step.text}\n"
+            self._earlier += f"{step.path}\n{step.text}\n" if step.path else f"{step.text}\n"
         return self._result(step, seen, fault, time.monotonic() - started)
 
     def casualty(self, after: Step, at_end: bool) -> StepResult | None:

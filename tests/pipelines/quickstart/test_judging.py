@@ -34,6 +34,42 @@ def test_a_step_is_judged_by_what_the_page_meant(earlier, fields, output, status
     assert judge(step, Seen(output, Ending(status)), earlier, None) == fault
 
 
+LONG = "total 4\n-rw-r--r-- 1 {0} {0} 12 Jan  3 10:00 {1}"
+
+
+@pytest.mark.parametrize(
+    ("earlier", "command", "shown", "listed", "wrong"),
+    [
+        ("open('out/report.txt', 'w')", "ls out", "report.csv", "report.txt", True),
+        ("acme build", "ls out", "report.html", "index.html", True),
+        ("acme build", "cd out && ls -l", LONG.format("ada", "data.json"), LONG.format("root", "data.csv"), True),
+        ("if False: open('sum.txt', 'w')", "ls", "app.py  sum.txt", "app.py", True),
+        ("mkdir out", "ls -F", "app.py output/", "app.py out/", True),
+        (
+            "touch a.md b.md c.md d1.md",
+            "tree",
+            ".\n├── a.md\n├── b.md\n├── c.md\n└── e1.md",
+            "a.md b.md c.md d1.md",
+            True,
+        ),
+        ("touch a.py", "ls -l", LONG.format("ada", "a.py"), LONG.format("root", "a.py"), False),
+        ("touch a.py b.py", "ls", "a.py", "__pycache__  a.py  b.py", False),
+        ("touch a.py b.py", "ls -a", ". .. .git a.py README.md venv", ". .. a.py b.py", False),
+        ("touch a.py b.py", "ls", "mine.py notes.txt", "a.py b.py", False),
+        ("mkdir data", "ls data", "cats.csv dogs.csv", "", False),
+        ("acme build", "ls site", "css img index.html search.html", "css img index.html 404.html", False),
+        ("python -m build", "ls dist", "my-app-0.1.tar.gz", "my_app-0.2.tar.gz", False),
+        ("acme revision", "ls versions", "1975ea83b712_add.py", "ae1027a6acf0_add.py", False),
+        ("acme compile", "ls bin", "app.exe", "app", False),
+        ("acme new", "ls", "<name>.toml ...", "demo.toml", False),
+        ("print('Done')", "ls", "Done\na.txt", "a.txt", False),
+    ],
+)
+def test_a_listing_is_wrong_only_where_the_page_names_the_wrong_file(earlier, command, shown, listed, wrong):
+    step = Step(n=1, kind="shell", text=command, expect=shown, file="a.md", line=1, end_line=1)
+    assert judge(step, Seen(listed, Ending(0)), f"{earlier}\n", None) == ("output" if wrong else None)
+
+
 @pytest.mark.parametrize(
     ("error", "names"),
     [

@@ -103,6 +103,7 @@ BREAKING = {
     "exit with a status": (sh("echo a", "exit 3"), "exit"),
     "an open quote": (sh('echo "a'), "syntax"),
     "a wrong number": (console("$ python -c 'print(6 * 7)'", "41"), "output"),
+    "a wrong file in a listing": (saved("b2.py", "x = 1") + console("$ ls", "a1.py"), "output"),
     "a wrong value at the prompt": (block("pycon", ">>> 'a'.upper()\n'a'"), "output"),
     "another exception than the page shows": (
         block("pycon", ">>> y\nTraceback (most recent call last):\n  ...\nKeyError: 'y'"),

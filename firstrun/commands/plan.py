@@ -1,3 +1,5 @@
+import atexit
+import gc
 from typing import Annotated
 
 import typer
@@ -15,6 +17,9 @@ def command(
     as_json: output.JsonFlag = False,
 ) -> None:
     """Show each step that a run would take, and why every other block is left out. Nothing is run."""
+    # The process is short, and collecting what its imports make, here and at its exit, would take a fifth of it.
+    gc.disable()
+    atexit.register(gc.freeze)
     from firstrun import plan_view, project, settings
     from flows.plan import plan_pages
 

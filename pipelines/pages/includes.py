@@ -15,7 +15,8 @@ Fetch = Callable[[str], str | None]
 
 # They lie inside a repository, but hold credentials and are no part of its docs.
 PRIVATE = re.compile(r"(^|/)(\.git|\.env|\.env\.local|\.npmrc|\.pypirc|\.netrc)(/|$)", re.IGNORECASE)
-MARKERS = re.compile(r"include|8<|\{[!*]|<<<|file=|\.mdx?['\"]|raw-loader|\?raw")
+# A page with none of these includes nothing, and need not be read for its includes.
+MARKERS = re.compile(r"""(?i)include(\s?::|\})|\{[%{][-#\s]*include|8<|\{[!*]|<<<|file=|\sfrom\s+\\?['"]""")
 
 
 @dataclass

@@ -4,8 +4,8 @@ import pytest
 
 from pipelines.text import decode, encoding_of
 
-WESTERN = "abc \n\r\x1b=é€“”–ü"
-ANY = WESTERN + "Ã©日本語🎉│─\x85\u202eж"
+WESTERN = "abc \n\r\x1b=ø€“”–ü"
+ANY = WESTERN + "éÃ©日本語🎉│─\x85\u202eж"
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,7 @@ def _imported(draft: Draft) -> list[str]:
     found = []
     own = {part.partition(".")[0] for path in draft.files for part in path.split("/")}
     for step in draft.steps:
-        if step.language not in ("python", "javascript"):
+        if step.language not in snippets.LANGUAGES:
             continue
         for name in snippets.read(step.text, step.language).imports:
             if name in own or name.startswith((".", "node:", "/")) or f"{name}.py" in draft.mentioned:

@@ -62,7 +62,7 @@ def _run(draft: Draft, block: Block, kind: Kind) -> None:
 
 
 def _language(block: Block, kind: Kind) -> str:
-    if kind in ("shell", "python", "javascript"):
+    if kind in ("shell", *snippets.LANGUAGES):
         return kind
     return "" if block.language in words("plain_languages") | words("shell_languages") else block.language
 
@@ -98,7 +98,7 @@ def _passed_over(draft: Draft, block: Block, kind: Kind) -> str | None:
         return "shows a file that a command generates"
     if says("synopsis", lead) and re.search(r" [\[<]", first) and kind in ("shell", "data"):
         return "a synopsis"
-    follows = draft.way and draft.way.headings == block.headings and not draft.wins(block)
+    follows = draft.way and draft.way.headings == block.headings and block not in draft.winners
     if follows and (says("alternative", lead) or first.lower() == "// commonjs"):
         return ALTERNATIVE
     notes = [scope.label for scope in block.scopes if scope.kind == "note" and not says("needed_note", scope.label)]
@@ -111,7 +111,7 @@ def _is_output(block: Block, kind: Kind) -> bool:
     lead = last_sentence(block.lead)
     if not says("output", lead) or says("imperative", lead):
         return False
-    if kind in ("python", "javascript"):
+    if kind in snippets.LANGUAGES:
         snippet = snippets.read(block.text, kind)
         values = snippet.inert or not snippet.parses or re.match(r"[A-Z]\w*\(", block.text)
         return bool(values) and not snippet.imports and not block.text.startswith(("def ", "class "))

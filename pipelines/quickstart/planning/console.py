@@ -107,7 +107,7 @@ def is_known(line: str, known: Collection[str] = ()) -> bool:
     return (common and line.strip() != ".") or bool(re.match(r"(\./|~/|\.?venv/)[\w./-]+$|(python|pip)3\.\d+$", name))
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=4096)
 def _prompt_of(text: str) -> re.Pattern[str] | None:
     lines = [line for line in text.split("\n") if line.strip()]
     scanner = _Scanner()

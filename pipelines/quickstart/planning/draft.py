@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from models.config import PlanOptions
-from models.runbook import Skipped, Step
+from models.runbook import Requirement, Skipped, Step
 from pipelines.pages import limits
 from pipelines.pages.document import Block
 from pipelines.quickstart.planning import placeholders
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.knowledge import says, sentences, shows_failure, table
+from pipelines.quickstart.planning.rivals import Rivals
 
 GUESS = 0.6
 
@@ -20,6 +21,9 @@ class Draft:
     options: PlanOptions
     steps: list[Step] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
+    required: dict[str, Requirement] = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)
+    """The titles of the sections whose blocks were skipped."""
     blocks: list[Block] = field(default_factory=list)
     """The block of each step."""
     known: set[str] = field(default_factory=set)
@@ -30,11 +34,13 @@ class Draft:
     """Words of the steps so far, which may name files that they made."""
     names: dict[tuple[str, str], int] = field(default_factory=dict)
     """For a language and a name, the index of the step that last defined it."""
-    rivals: dict[tuple[Block, int], tuple[str, Block]] = field(default_factory=dict)
-    """Commands, by block and line, that are another way to install, with the one that is followed."""
+    rivals: Rivals = field(default_factory=dict)
+    winners: set[Block] = field(default_factory=set)
+    """Blocks that hold an install command which was chosen over others."""
     tried: set[Block] = field(default_factory=set)
     """Blocks that a command follows, in their section or the next."""
     next_commands: dict[Block, list[str]] = field(default_factory=dict)
+    """For a block of code, the commands in the block just after it."""
     opened: list[str] = field(default_factory=list)
     """The files that the last command opened in an editor, or made empty."""
     touched: set[str] = field(default_factory=set)
@@ -55,6 +61,7 @@ class Draft:
     illustrated: list[tuple[str, Block]] = field(default_factory=list)
     """The program and block of each command that was left because it works on something of the reader's."""
     shown_ids: set[str] = field(default_factory=set)
+    """Hashes and ids in the output that the page has shown."""
     spoken: list[str] = field(default_factory=list)
     """Files that the page's prose names."""
     scaffolded: bool = False
@@ -63,7 +70,9 @@ class Draft:
     stale: bool = False
     """A module that the open interpreter has loaded was changed since."""
     restarts: int = 0
+    """How often a new interpreter was started for that reason."""
     excerpts: int = 0
+    """How many blocks of code were left as being only for reading."""
     last_excerpt: Block | None = None
     readme: bool = False
 
@@ -73,9 +82,11 @@ class Draft:
     def session(self, language: str) -> str:
         return f"{language}{self.restarts + 1 if self.restarts else ''}"
 
-    def wins(self, block: Block) -> bool:
-        """It holds the install command that was chosen over others."""
-        return any(chosen is block for _, chosen in self.rivals.values())
+    def hold(self, path: str, text: str, *, added: bool = False) -> None:
+        """A step has written the text to this file, which is now the last one."""
+        held = self.files.pop(path, "")
+        self.files[path] = f"{held}\n{text}" if added else text
+        self.mentioned.update(path.split("/"))
 
     def add(self, block: Block, typed: Typed | None = None, **fields: Any) -> None:
         limits.check(len(self.steps) + 1, limits.STEPS, "steps", block.file)

@@ -13,7 +13,6 @@ from pipelines.quickstart.planning.installs import install_in
 from pipelines.quickstart.planning.knowledge import cue, last_sentence, says, shows_failure, words
 from pipelines.quickstart.planning.naming import Name
 
-CODE = ("python", "javascript")
 DEFINITION = re.compile(r"(?m)^(?:async def|def|class|function) (\w+)")
 SETTINGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".env")
 
@@ -68,7 +67,7 @@ def _name(draft: Draft, block: Block, language: str) -> Name | None:
 
 def _run_next(draft: Draft, block: Block, language: str) -> Name | None:
     """A whole program is the script that the next command runs, even where that replaces an earlier version."""
-    if language not in CODE or block not in draft.next_commands:
+    if language not in snippets.LANGUAGES or block not in draft.next_commands:
         return None
     snippet = snippets.read(block.text, language)
     if snippet.free - words("test_globals") or snippet.elided or not (snippet.imports or snippet.free):
@@ -98,7 +97,7 @@ def _same_file(draft: Draft, block: Block, language: str) -> Name | None:
     if (orders and says("same_file", lead) and not says("create_file", lead)) or language == "diff":
         return Name(last, "the file before it", lead)
     # Past the first run, a page shows what else could go in the file.
-    if language not in CODE or (draft.server is not None and not says("imperative", last_sentence(lead))):
+    if language not in snippets.LANGUAGES or (draft.server is not None and not says("imperative", last_sentence(lead))):
         return None
     if _was_run(draft, last) and block not in draft.tried and not tour.orders(block):
         return None
@@ -146,9 +145,7 @@ def _write(draft: Draft, block: Block, name: Name, language: str) -> None:
     if other:
         draft.change(-1, readings=(draft.steps[-1].model_copy(update={"write": other}),))
     draft.stale |= held is not None and _is_loaded(draft, name.path)
-    draft.files.pop(name.path, None)
-    draft.files[name.path] = block.text if write == "replace" else f"{held or ''}\n{block.text}"
-    draft.mentioned.update(name.path.split("/"))
+    draft.hold(name.path, block.text, added=write != "replace")
 
 
 def _is_loaded(draft: Draft, path: str) -> bool:
@@ -165,7 +162,7 @@ def _how(block: Block, name: Name, language: str, held: str | None, creates: boo
         return "patch", None
     if name.whole:
         return "replace", None
-    code = snippets.read(text, language) if language in CODE else None
+    code = snippets.read(text, language) if language in snippets.LANGUAGES else None
     if snippets.ELISION.search(text) and not creates and not (code and code.imports and not code.free and held is None):
         return "merge", None
     if says("replace_file", said) or creates:
@@ -195,7 +192,9 @@ def drop_unused(draft: Draft) -> None:
         said = last_sentence(block.lead)
         if block.role or tour.orders(block) or (says("imperative", said) and not says("example", said)):
             return
-        if step.language in CODE and not _was_run(draft, next(each.path or "" for each in draft.steps if each.path)):
+        if step.language in snippets.LANGUAGES and not _was_run(
+            draft, next(each.path or "" for each in draft.steps if each.path)
+        ):
             return
         draft.skip(block, f"shows what {step.path} could hold, and no step uses it")
         del draft.steps[-1], draft.blocks[-1]
@@ -219,6 +218,5 @@ def add_listing(draft: Draft, block: Block, typed: Typed) -> bool:
         reason="a listing of a file that is used next",
         confidence=0.8,
     )
-    draft.files[shown[1]] = typed.output
-    draft.mentioned.add(posixpath.basename(shown[1]))
+    draft.hold(shown[1], typed.output)
     return True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from dataclasses import dataclass
 from typing import Literal
 
 from pipelines.pages.document import Block
@@ -13,7 +14,21 @@ Kind = Literal["shell", "python", "javascript", "python_session", "javascript_se
 REQUIREMENT = re.compile(r"[\w.-]+(\[[\w,-]+\])?( ?[<>=~!]= ?[\d\"']| = [\"'{\[])")
 
 
-def kind_of(block: Block, known: Collection[str] = ()) -> Kind:
+@dataclass(frozen=True)
+class Glance:
+    """A block as it looks before any step is planned."""
+
+    block: Block
+    kind: Kind
+    commands: tuple[console.Typed, ...]
+
+
+def glance_at(block: Block, known: Collection[str]) -> Glance:
+    kind = kind_of(block, known)
+    return Glance(block, kind, tuple(console.split(block.text, known)) if kind == "shell" else ())
+
+
+def kind_of(block: Block, known: Collection[str]) -> Kind:
     language, text = block.language, block.text
     plain = not language or language in words("plain_languages")
     shell = language in words("shell_languages")

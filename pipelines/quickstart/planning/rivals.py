@@ -1,14 +1,15 @@
 """Several commands that install the same thing, of which a reader types one."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from pipelines.pages.document import Block
 from pipelines.quickstart.planning import console, sections, snippets
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.installs import Install, install_in
-from pipelines.quickstart.planning.kinds import kind_of
+from pipelines.quickstart.planning.kinds import Glance
 from pipelines.quickstart.planning.knowledge import last_sentence, matches, says, words
 
 SECOND_CHOICE = re.compile(r"^sudo | --(pre|no-binary)\b|@(next|beta|canary)\b")
@@ -19,6 +20,17 @@ OTHER_WAY = re.compile(
 )
 
 
+class Choice(NamedTuple):
+    """The command that is followed."""
+
+    text: str
+    block: Block
+
+
+Rivals = dict[tuple[Block, int], Choice]
+"""The commands to leave out, by block and line, each with the one that is followed in its place."""
+
+
 @dataclass
 class _Way:
     block: Block
@@ -26,22 +38,19 @@ class _Way:
     install: Install
 
     @property
-    def followed(self) -> tuple[str, Block]:
-        return self.typed.text, self.block
+    def followed(self) -> Choice:
+        return Choice(self.typed.text, self.block)
 
 
-def find(followed: Sequence[Block], known: Collection[str]) -> dict[tuple[Block, int], tuple[str, Block]]:
-    """The commands to leave out, by block and line, each with the command and the block that are followed."""
-    kinds = {block: kind_of(block, known) for block in followed}
-    blocks = [block for block in followed if kinds[block] == "shell"]
-    scripts = (snippets.read(block.text, "javascript") for block in followed if kinds[block] == "javascript")
+def find(followed: Sequence[Glance]) -> Rivals:
+    scripts = (snippets.read(each.block.text, "javascript") for each in followed if each.kind == "javascript")
     imported = {name for script in scripts for name in script.imports}
-    typed = {block: console.split(block.text) for block in blocks}
+    typed = {each.block: each.commands for each in followed if each.kind == "shell"}
     ways = [
-        _Way(block, each, install) for block in blocks for each in typed[block] if (install := install_in(each.text))
+        _Way(block, each, install) for block in typed for each in typed[block] if (install := install_in(each.text))
     ]
     released = [way for way in ways if way.install.packages and not way.install.from_source]
-    found: dict[tuple[Block, int], tuple[str, Block]] = {}
+    found: Rivals = {}
     chosen: dict[str, _Way] = {}
     for way in sorted(released, key=lambda way: (way.install.rank, bool(SECOND_CHOICE.search(way.typed.text)))):
         best = _same_package(way, chosen)
@@ -53,13 +62,13 @@ def find(followed: Sequence[Block], known: Collection[str]) -> dict[tuple[Block,
         else:
             chosen |= {name: way for name in way.install.packages if name not in chosen}
     own = {name.rpartition("/")[2]: way for name, way in chosen.items() if name not in words("build_tools")}
-    for block in blocks:
+    for block in typed:
         if best := _released_instead(block, typed[block], own):
             found |= {(block, each.first): best.followed for each in typed[block]}
     return _same_in_other_managers(typed) | found
 
 
-def _same_in_other_managers(typed: dict[Block, list[Typed]]) -> dict[tuple[Block, int], tuple[str, Block]]:
+def _same_in_other_managers(typed: Mapping[Block, Sequence[Typed]]) -> Rivals:
     """`yarn create acme` beside `npm init acme`, or `pnpm dev` beside `npm run dev`."""
     spelled = [
         (block, each, match[1], (block.headings, _meaning(each.text[match.end() :])))
@@ -67,7 +76,7 @@ def _same_in_other_managers(typed: dict[Block, list[Typed]]) -> dict[tuple[Block
         for each in commands
         if (match := MANAGER.match(each.text))
     ]
-    npm = {meaning: (each.text, block) for block, each, tool, meaning in spelled if tool in ("npm", "npx")}
+    npm = {meaning: Choice(each.text, block) for block, each, tool, meaning in spelled if tool in ("npm", "npx")}
     return {
         (block, each.first): npm[meaning]
         for block, each, tool, meaning in spelled
@@ -95,9 +104,10 @@ def _same_package(way: _Way, chosen: dict[str, _Way]) -> _Way | None:
 
 def _competes(way: _Way, best: _Way, chosen: dict[str, _Way]) -> bool:
     if way.install.tool != best.install.tool:
+        first = way.install.packages[0]
         # A server from Debian and its client library often share a name.
-        return way.install.registry != "system" or way.install.packages[0] in chosen.keys() - words("services")
-    if not set(way.install.packages) <= set(chosen):
+        return way.install.registry != "system" or (first in chosen and first not in words("services"))
+    if not all(name in chosen for name in way.install.packages):
         return False
     same_place = way.block.headings == best.block.headings or (
         sections.is_install_section(way.block) and way.install.registry == "pypi"
@@ -105,7 +115,7 @@ def _competes(way: _Way, best: _Way, chosen: dict[str, _Way]) -> bool:
     return same_place and not way.install.extras and way.typed.text != best.typed.text
 
 
-def _companions(way: _Way, best: _Way, commands: list[Typed]) -> list[Typed]:
+def _companions(way: _Way, best: _Way, commands: Sequence[Typed]) -> list[Typed]:
     """The command, and those beside it that only serve it, such as `conda activate`."""
     if way.install.tool == best.install.tool:
         return [way.typed]
@@ -114,21 +124,17 @@ def _companions(way: _Way, best: _Way, commands: list[Typed]) -> list[Typed]:
     return [each for each in commands if setup or (console.program(each.text) == tool and " run " not in each.text)]
 
 
-def _released_instead(block: Block, commands: list[Typed], own: dict[str, _Way]) -> _Way | None:
+def _released_instead(block: Block, commands: Sequence[Typed], own: dict[str, _Way]) -> _Way | None:
     """For a block that installs from source, a script or an image, the install of the released package."""
     others = [
         each.text
         for each in commands
         if OTHER_WAY.match(each.text) or ((install := install_in(each.text)) and install.from_source)
     ]
-    if any(way.block is block for way in own.values()):
+    if not (others or "git " in block.text) or any(way.block is block for way in own.values()):
         return None
     library = next((way for way in own.values() if way.install.registry != "system"), None)
-    if (
-        library
-        and (others or "git " in block.text)
-        and any(says("from_source", each.title) for each in block.headings[-1:])
-    ):
+    if library and block.headings and says("from_source", block.headings[-1].title):
         return library
     if not others:
         return None

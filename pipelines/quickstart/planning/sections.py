@@ -39,9 +39,8 @@ def chosen(page: Page, document: Document) -> Heading | None:
     raise NotFound(f"{page.path} has no heading {page.section!r}; its headings are: {titles}.")
 
 
-def left_out(page: Page, document: Document) -> dict[Heading, str]:
+def left_out(document: Document, pick: Heading | None, readme: bool) -> dict[Heading, str]:
     """The headings that are not followed, each with the reason. What stands under them goes with them."""
-    pick = chosen(page, document)
     paths = {item.headings for item in document.blocks}
     if pick:
         above = {heading for path in paths if pick in path for heading in path[: path.index(pick) + 1]}
@@ -53,7 +52,6 @@ def left_out(page: Page, document: Document) -> dict[Heading, str]:
         titles = [heading for heading in document.headings if heading.level == 1]
         opening = [heading for heading in document.headings[:1] if heading.level <= 1]
         above, others = {*opening, *(titles if len(titles) == 1 else [])}, {}
-    readme = is_readme(page)
     for path in paths:
         for depth, heading in enumerate(path):
             if heading not in above and heading not in others and _is_aside(path[: depth + 1], readme):

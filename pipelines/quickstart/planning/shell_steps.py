@@ -97,8 +97,8 @@ def _not_typed(draft: Draft, block: Block, typed: Typed) -> str | None:
     ):
         return "for another system"
     if rival := draft.rivals.get((block, typed.first)):
-        return f"another way to do it; `{rival[0]}` is followed"
-    if says("alternative", typed.comment) and draft.blocks and draft.blocks[-1] is block and not draft.wins(block):
+        return f"another way to do it; `{rival.text}` is followed"
+    if says("alternative", typed.comment) and draft.blocks and draft.blocks[-1] is block and block not in draft.winners:
         return "an alternative to the command before it"
     if name in words("editors") and name not in draft.known:
         return "opens an editor or a viewer"
@@ -121,4 +121,4 @@ def _learn(draft: Draft, command: str) -> None:
         draft.installed.update(install.packages)
     draft.scaffolded |= matches("scaffolds", command.partition("\n")[0])
     if written := re.match(r"cat\b.*?(?<!<)>\s*([\w./-]+).*\n", command):
-        draft.files[written[1].removeprefix("./")] = command[written.end() :]
+        draft.hold(written[1].removeprefix("./"), command[written.end() :], added=">>" in written[0])

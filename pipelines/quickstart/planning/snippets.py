@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from pipelines.quickstart.planning.knowledge import words
 
+LANGUAGES = ("python", "javascript")
 BUILT_IN = frozenset(dir(builtins)) | {"__file__", "display", "get_ipython", "_", "exit", "quit", "help"}
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 SET_UP = (ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)

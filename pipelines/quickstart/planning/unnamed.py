@@ -10,13 +10,12 @@ from pipelines.quickstart.planning.draft import Draft
 from pipelines.quickstart.planning.installs import canonical, install_in
 from pipelines.quickstart.planning.knowledge import matches, table, without
 
-CODE = ("python", "javascript")
 MOST_PARTS = 8
 
 
 def _recent_code(draft: Draft) -> int | None:
     recent = range(len(draft.steps) - 1, max(len(draft.steps) - 5, -1), -1)
-    at = next((at for at in recent if draft.steps[at].language in CODE), None)
+    at = next((at for at in recent if draft.steps[at].language in snippets.LANGUAGES), None)
     return None if at is None or draft.steps[at].kind == "file" or draft.steps[at].echo else at
 
 
@@ -72,15 +71,14 @@ def _save(draft: Draft, at: int, path: str, reason: str) -> None:
         write = "replace" if each == parts[0] else "append"
         as_file = {"kind": "file", "path": path, "write": write, "session": None, "expect": None, "fails": False}
         draft.change(each, **as_file, reason=reason, confidence=0.8)
-    draft.files[path] = "\n".join(draft.steps[each].text for each in parts)
+    draft.hold(path, "\n".join(draft.steps[each].text for each in parts))
     draft.server = None if draft.server in parts else draft.server
     draft.names = {key: each for key, each in draft.names.items() if each not in parts}
-    draft.mentioned.add(posixpath.basename(path))
 
 
 def run_unused_script(draft: Draft) -> None:
     """A lone script that is saved last and never started is what the reader runs next, so it is run as code."""
-    if not draft.steps or (step := draft.steps[-1]).kind != "file" or step.language not in CODE:
+    if not draft.steps or (step := draft.steps[-1]).kind != "file" or step.language not in snippets.LANGUAGES:
         return
     snippet = snippets.read(step.text, step.language)
     alone = sum(each.kind == "file" for each in draft.steps) == 1 and draft.server is None

@@ -20,13 +20,6 @@ SHARES = {
 }
 
 
-def say(as_json: bool, fields: object, *lines: str) -> None:
-    if as_json:
-        output.print_json(fields)
-    else:
-        print(output.printable("\n".join(lines)))
-
-
 def claims(session: Session, found: list[Claim], as_json: bool) -> None:
     lines, tally = [], Counter(claim.verdict for claim in found)
     for claim in found:
@@ -40,11 +33,11 @@ def claims(session: Session, found: list[Claim], as_json: bool) -> None:
     if session.unreadable:
         lines.append(f"Lines that are not JSON: {len(session.unreadable)}, the first at {session.unreadable[0]}.")
     about_session = {"vendor": session.vendor, "session": session.id, "unreadable_lines": len(session.unreadable)}
-    say(as_json, about_session | {"claims": [asdict(claim) for claim in found]}, *lines)
+    output.answer(as_json, about_session | {"claims": [asdict(claim) for claim in found]}, *lines)
 
 
 def ingested(done: "Ingested", as_json: bool) -> None:
-    say(as_json, done, *_ingest_lines(done))
+    output.answer(as_json, done, *_ingest_lines(done))
 
 
 def _ingest_lines(done: "Ingested") -> list[str]:
@@ -62,7 +55,7 @@ def commits(found: "AgentCommits", done: "Ingested | None", as_json: bool) -> No
     linked = [commit for commit in found.commits if commit.checkpoints]
     fields = {"repo": found.repo, "commits": total, **tally, "shares": shares, "linked": linked, "ingested": done}
     title = f"{found.repo}: {total:,} commits, without merges"
-    say(as_json, fields, title, *lines, *(_ingest_lines(done) if done else ()))
+    output.answer(as_json, fields, title, *lines, *(_ingest_lines(done) if done else ()))
 
 
 def hooks(files: dict[str, bool], removed: bool, as_json: bool) -> None:
@@ -72,4 +65,4 @@ def hooks(files: dict[str, bool], removed: bool, as_json: bool) -> None:
         lines.append("Codex runs it once you have trusted it under /hooks.")
     if not removed and not shutil.which("firstrun"):
         lines.append("`firstrun` is not on the PATH, and the hook does nothing until it is.")
-    say(as_json, {"files": [{"path": name, "changed": changed} for name, changed in files.items()]}, *lines)
+    output.answer(as_json, {"files": [{"path": name, "changed": changed} for name, changed in files.items()]}, *lines)

@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from firstrun.output import printable
+from firstrun import output
 from models.audit import Audit
-from reports.audit import counted, headline
+from models.wording import counted
+from reports.audit import headline
 
 SHOWN = 10
 
 
 def show(audit: Audit, folder: Path, check: bool) -> None:
-    print(printable("\n".join(_lines(audit, folder, check))))
+    output.say(*_lines(audit, folder, check))
 
 
 def _lines(audit: Audit, folder: Path, check: bool) -> Iterator[str]:
@@ -30,9 +31,8 @@ def _lines(audit: Audit, folder: Path, check: bool) -> Iterator[str]:
         yield f"Draft an issue: firstrun audit-issue {audit.id}"
     new, every = len(audit.new_findings()), len(audit.findings())
     if check or new < every:
-        yield f"{counted(new, 'new finding')}" + (
-            f", and {every - new} that the baseline accepts." if new < every else "."
-        )
+        accepted = f", and {every - new} that the baseline accepts" if new < every else ""
+        yield f"{counted(new, 'new finding')}{accepted}."
 
 
 def _stale(audit: Audit) -> Iterator[str]:

@@ -54,9 +54,7 @@ def run_batch(
     else:
         output.print_table(report.COLUMNS, map(report.row, summary.batch.pages))
         resumed = ["It went on from where it was stopped."] if summary.resumed else []
-        print(
-            output.printable("\n".join(["", report.notice(summary.batch, summary.changes), *resumed, *summary.notes]))
-        )
+        output.say("", report.notice(summary.batch, summary.changes), *resumed, *summary.notes)
     return summary.batch.exit_code
 
 

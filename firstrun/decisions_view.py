@@ -3,14 +3,13 @@
 from collections import Counter
 
 from firstrun import output
-from firstrun.agents_view import say
 from models.decision import Checked, Decision
 from pipelines.agents.decisions import book
 
 
 def recorded(decision: Decision, as_json: bool) -> None:
     lines = [f"Recorded {decision.id} in {book.NAME}: {_checks(decision)}.", "Check it: firstrun decide --check"]
-    say(as_json, {"decision": decision, "file": book.NAME}, *lines)
+    output.answer(as_json, {"decision": decision, "file": book.NAME}, *lines)
 
 
 def listed(decisions: list[Decision], as_json: bool) -> None:
@@ -28,7 +27,9 @@ def checked(result: Checked, as_json: bool) -> None:
         lines += [f"  {breach.place}: {breach.message}" for breach in decision.breaches]
         lines += [f"  {decision.note}"] * bool(decision.note)
     undecided = f", {tally['no_verdict']} with no verdict" * bool(tally["no_verdict"])
-    say(as_json, result, *lines, f"At {result.version}: {tally['kept']} kept, {tally['broken']} broken{undecided}.")
+    output.answer(
+        as_json, result, *lines, f"At {result.version}: {tally['kept']} kept, {tally['broken']} broken{undecided}."
+    )
 
 
 def _checks(decision: Decision) -> str:

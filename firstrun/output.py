@@ -1,6 +1,7 @@
 """What every command prints with."""
 
 import json
+import sys
 from collections.abc import Iterable, Sequence
 from datetime import date
 from decimal import Decimal
@@ -20,8 +21,29 @@ def printable(text: str) -> str:
     return UNPRINTABLE.sub("\ufffd", text)
 
 
+def say(*lines: str) -> None:
+    print(printable("\n".join(lines)))
+
+
+def progress(line: str) -> None:
+    print(printable(line), file=sys.stderr, flush=True)
+
+
+def answer(as_json: bool, fields: object, *lines: str) -> None:
+    """What a command reports: `fields` for --json, and `lines` for a person."""
+    if as_json:
+        print_json(fields)
+    else:
+        say(*lines)
+
+
 def print_json(value: object) -> None:
-    print(json.dumps(value, default=_jsonable), flush=True)
+    try:
+        text = json.dumps(value, default=_jsonable, allow_nan=False)
+    except ValueError:
+        # JSON has no NaN or Infinity, so they are given as text.
+        text = json.dumps(json.loads(json.dumps(value, default=_jsonable), parse_constant=str))
+    print(text, flush=True)
 
 
 def _jsonable(value: object) -> object:

@@ -55,7 +55,7 @@ def _check(url: str) -> None:
 
 class _Printer(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        print(output.printable(self.format(record)), file=sys.stderr)
+        output.progress(self.format(record))
 
 
 @contextmanager
@@ -82,7 +82,7 @@ def _alive(folder: Path) -> bool:
 
 
 def _start(context: Context, folder: Path, port: int) -> None:
-    print("Starting Prefect.", file=sys.stderr)
+    output.progress("Starting Prefect.")
     deadline = time.monotonic() + START_SECONDS
     # The last server is either still ending, or still starting for a command that was killed.
     while _alive(folder) and time.monotonic() < deadline:

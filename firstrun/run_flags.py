@@ -2,19 +2,9 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
-
-import typer
+from typing import Any
 
 from models.config import RunOptions
-
-Secrets = Annotated[
-    list[str] | None, typer.Option("--secret", metavar="NAME", help="Pass this variable in, masked in all records.")
-]
-MaxCost = Annotated[
-    str | None, typer.Option("--max-cost", metavar="USD", help="The most that one page may spend on models.")
-]
-Run = Annotated[str, typer.Argument(help="A run's id, a unique prefix of one, or last.")]
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from rich.text import Text
 from firstrun import output
 from models.money import dollars
 from models.run import EXIT_CODES, Break, BreakClass, Diagnosis, RunAnswer, RunState
+from models.wording import counted
 from pipelines.quickstart.run_folder import PATCH, RunFolder
 from reports import run_report
 
@@ -80,12 +81,8 @@ def show(folder: Path, state: RunState, cached: bool = False) -> None:
     if cached:
         _say(screen, f"This answer is from the run of {state.started:%Y-%m-%d %H:%M} UTC; --fresh runs it again.")
     if patch:
-        _say(
-            screen,
-            f"Apply the fix: firstrun fix {state.id}"
-            if Path(state.target).is_absolute()
-            else f"Patch: {folder}/patch.diff",
-        )
+        local = Path(state.target).is_absolute()
+        _say(screen, f"Apply the fix: firstrun fix {state.id}" if local else f"Patch: {folder / PATCH}")
     _say(screen, f"Report: {folder}/report.md", "dim")
 
 
@@ -110,9 +107,9 @@ def _short(target: str) -> str:
 
 def _clipped(text: str) -> str:
     lines = text.split("\n")
-    return "\n".join(lines[:SHOWN_LINES]) + f"\n… and {len(lines) - SHOWN_LINES} more lines" * (
-        len(lines) > SHOWN_LINES
-    )
+    if len(lines) <= SHOWN_LINES:
+        return text
+    return "\n".join([*lines[:SHOWN_LINES], f"… and {counted(len(lines) - SHOWN_LINES, 'more line')}"])
 
 
 def _indented(text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from firstrun import output, project, run_view
-from firstrun.job import Job
+from firstrun.ci_job import CiJob
 from firstrun.run_flags import Flags
 from flows import loading, run, tiers
 from models.config import Labels, RunOptions
@@ -12,7 +12,7 @@ from models.context import Context
 
 
 def run_pages(
-    job: Job, pages: list[str], flags: Flags, labels: Labels, *, resume: str | None, fresh: bool, as_json: bool
+    job: CiJob, pages: list[str], flags: Flags, labels: Labels, *, resume: str | None, fresh: bool, as_json: bool
 ) -> int:
     done: list[run.Finished] = []
     try:

@@ -1,34 +1,27 @@
 """What `traces sweep` and `traces plan` print."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
 
 from firstrun import output
-from firstrun.traces_view import say
 from models.money import dollars
 from models.sweep import Finding, Plan, Result, Sweep
 from reports import sweep as report
-
-
-def progress(text: str) -> None:
-    print(output.printable(text), file=sys.stderr)
 
 
 def swept(sweep: Sweep, folder: Path, as_json: bool) -> None:
     if as_json:
         findings = [_finding_as_json(sweep, finding, folder) for finding in sweep.findings]
         results = [_result_as_json(result) for result in sweep.results]
-        return output.print_json(
-            sweep.model_dump(mode="json") | {"folder": folder, "results": results, "findings": findings}
-        )
+        output.print_json(sweep.model_dump(mode="json") | {"folder": folder, "results": results, "findings": findings})
+        return
     rows = ((each.scenario.name, each.scenario.truth.cell, each.recorded, _remark(each)) for each in sweep.results)
     output.print_table(("Scenario", "Truth (in/out)", "Recorded", ""), rows)
     findings_text = (line for finding in sweep.findings for line in _finding(sweep, finding, folder))
     fixed = (f"No longer found: {title}" for title in sweep.fixed)
-    return say(False, None, *findings_text, "", *fixed, *sweep.notes, report.headline(sweep))
+    output.say(*findings_text, "", *fixed, *sweep.notes, report.headline(sweep))
 
 
 def _remark(result: Result) -> str:
@@ -69,7 +62,7 @@ def planned(plan: Plan, as_json: bool) -> None:
     summary = f"Plan {plan.id} by {plan.proposed_by}. Accepted: {len(plan.accepted)}. Rejected: {rejected}."
     following = [f"Run them: firstrun traces sweep {plan.library} --proposed"] if plan.accepted else []
     fields = dict(plan, accepted=plan.accepted, rejected=rejected, model_cost_usd=cost)
-    say(as_json, fields, *lines, *plan.notes, f"{summary} Cost: {dollars(cost)}.", *following)
+    output.answer(as_json, fields, *lines, *plan.notes, f"{summary} Cost: {dollars(cost)}.", *following)
 
 
 def _uncovered(plan: Plan) -> Iterator[str]:

@@ -11,13 +11,6 @@ if TYPE_CHECKING:
     from flows.traces import Draft
 
 
-def say(as_json: bool, fields: object, *lines: str) -> None:
-    if as_json:
-        output.print_json(fields)
-    else:
-        print(output.printable("\n".join(lines)))
-
-
 def reconciled(runs: Sequence[Reconciled], as_json: bool) -> None:
     unexplained, rows, lines = sum(run.unexplained for run in runs), [], []
     for run in runs:
@@ -28,7 +21,7 @@ def reconciled(runs: Sequence[Reconciled], as_json: bool) -> None:
     if rows and not as_json:
         output.print_table(("Run", "Record", "Calls", "Tokens in", "Tokens out", "Cost"), rows)
     summary = f"Runs: {len(runs)}. Differences: {len(lines)}. Unexplained: {unexplained}. The meter's figure stands."
-    say(
+    output.answer(
         as_json, {"runs": runs, "unexplained": unexplained}, *lines, summary if runs else "No run has made a paid call."
     )
 
@@ -46,4 +39,6 @@ def detected(drafts: Sequence["Draft"], every: bool, repo: str | None, as_json: 
     shown = [found for found in listed if every or found["new"]]
     lines = ["{id}  {title} ({project})\n  {evidence}\n  {command}\n".format(**found) for found in shown]
     summary = f"Detections standing: {len(drafts)}. New: {sum(draft.new for draft in drafts)}."
-    say(as_json, {"detections": listed}, *lines, summary + " --all prints the others." * (len(shown) < len(listed)))
+    output.answer(
+        as_json, {"detections": listed}, *lines, summary + " --all prints the others." * (len(shown) < len(listed))
+    )

@@ -6,9 +6,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from flows.run import run_page
-from models.checkup import FailOn, Judged
 from models.context import Context
 from models.errors import BadInput, NotFound
+from models.gate import FailOn, Judged
 from models.route import Route
 from models.run import Outcome, RunState
 from models.runbook import Runbook

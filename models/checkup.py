@@ -1,11 +1,8 @@
-"""What `firstrun doctor` finds, and what a CI job makes of a run."""
+"""What `firstrun doctor` finds."""
 
 from typing import Literal
 
 from models.base import Record
-from models.run import Break, RunState
-
-FailOn = Literal["docs_bug", "no_verdict", "prerequisite", "never"]
 
 
 class Finding(Record):
@@ -13,14 +10,3 @@ class Finding(Record):
     state: Literal["ok", "warning", "fault", "unset"]
     detail: str
     remedy: str = ""
-
-
-class Judged(Record):
-    """A run as it bears on a job."""
-
-    state: RunState
-    fails: bool
-    new_breaks: tuple[Break, ...] = ()
-    old_breaks: tuple[Break, ...] = ()
-    """The docs bugs that the base revision has too."""
-    note: str = ""

@@ -5,15 +5,12 @@ from pathlib import Path
 from urllib.parse import quote
 
 from models.audit import Audit
+from models.wording import counted
 from reports import gh, markdown
 
 ISSUE_TASKS = 10
 LONGEST_BODY = 65_000  # GitHub takes 65,536 characters
 SECTIONS = {"breaking": "Breaking changes", "feature": "Features", "fix": "Fixes", "other": "Other changes"}
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def headline(audit: Audit) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from models.checkup import Judged
+from models.gate import Judged
 from models.runbook import Runbook
 from reports import run_report
 from reports.markdown import render

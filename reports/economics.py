@@ -7,6 +7,7 @@ from pathlib import Path
 from models.economics import Economics, PlanMonth, Projection, TierFigures
 from models.errors import BadInput
 from models.money import dollars, percent
+from models.wording import counted
 from pipelines import evidence
 from reports import markdown
 from reports.exports import Table, as_csv
@@ -18,7 +19,7 @@ def headline(economics: Economics) -> str:
     if not economics.runs:
         return f"No runs in {'the warehouse' if economics.source == 'warehouse' else economics.source}."
     figures = map(dollars, (economics.mean_usd, economics.median_usd, economics.p95_usd))
-    sample = f"{economics.runs:,} run{'s' if economics.runs > 1 else ''} ({economics.runs_with_model:,} used a model)"
+    sample = f"{counted(economics.runs, 'run')} ({economics.runs_with_model:,} used a model)"
     return "Model cost of {}: mean {}, median {}, p95 {}.".format(sample, *figures)
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from models.money import dollars
 from models.radar import Ranked, Scan, Trial
+from models.wording import counted
 from reports.exports import Table, as_csv
 
 COLUMNS = ("#", "Page", "Priority", "Unattended", "Breaks", "Read widely", "Official", "Steps", "By")
@@ -16,7 +17,7 @@ def headline(scan: Scan) -> str:
 
 def about_model(trial: Trial) -> str:
     if trial.model_brier is None:
-        counts = f"{trial.pages} pages with a verdict, {trial.held_out} of them later ones from other sites"
+        counts = f"{counted(trial.pages, 'page')} with a verdict, {trial.held_out} of them later ones from other sites"
         return f"There are too few runs for a model of breaks ({counts})."
     verdict = "gives the chance of a break" if trial.used else "is not used"
     return (

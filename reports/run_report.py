@@ -1,10 +1,13 @@
 """A run as Markdown: its report, and the text of the pull request for its patch."""
 
+from collections.abc import Iterator
+
 from models.followups import Bisect
 from models.run import Outcome, RunState, StepResult
 from models.runbook import Runbook
 from models.sandbox import Prerequisite
 from models.site import Logged
+from models.wording import counted
 from reports.markdown import render
 
 HEADLINES: dict[Outcome, str] = {
@@ -24,7 +27,7 @@ def headline(state: RunState | Logged) -> str:
 
 def tally(state: RunState) -> str:
     """How much was run, which every verdict says."""
-    ran = f"{state.steps_run} of {state.steps_planned} step{'s' * (state.steps_planned != 1)} ran"
+    ran = f"{state.steps_run} of {counted(state.steps_planned, 'step')} ran"
     if state.seconds_to_success is None:
         return f"{ran}."
     fixed = " once fixed" if state.outcome == "docs_bug" else ""
@@ -43,6 +46,16 @@ def step_notes(state: RunState) -> list[tuple[StepResult, str]]:
     """What was noticed about the steps that passed, in the last attempt."""
     steps = state.attempts[-1].steps if state.attempts else ()
     return [(step, note) for step in steps if step.passed for note in step.notes if not note.startswith("Opened ")]
+
+
+def bisect_finding(bisect: Bisect) -> Iterator[str]:
+    if bisect.first_bad:
+        yield f"{bisect.package} {bisect.first_bad} ({bisect.first_bad_date}) broke the page."
+        yield f"It last worked with {bisect.last_good} ({bisect.last_good_date})."
+    else:
+        yield bisect.reason
+    if bisect.untestable:
+        yield f"Between them, {', '.join(bisect.untestable)} could not be judged."
 
 
 def report(state: RunState, runbook: Runbook, patch: str) -> str:

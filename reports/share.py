@@ -1,6 +1,7 @@
 """A story as a code that the site's viewer opens. docs/site.md gives the format, and share.js reads it."""
 
 import base64
+import re
 import zlib
 from collections.abc import Callable
 
@@ -24,3 +25,9 @@ def code(story_keeping: Callable[[int], Story]) -> str:
         f"A share code holds {LIMITS['code']:,} characters, or {LIMITS['unpacked']:,} bytes unpacked, "
         "and this run needs more; send the file of `firstrun report --html`."
     )
+
+
+def link(site: str, code: str) -> str:
+    """`site` is its folder, its front page or its viewer, perhaps as an earlier link."""
+    folder = re.sub(r"(?:index|view)\.html$", "", re.split("[?#]", site)[0])
+    return f"{folder.rstrip('/')}/view.html#{code}"

@@ -25,7 +25,7 @@ def claims(
     transcript: Annotated[str, Argument(help="A session's .jsonl file, or the id of its sealed copy.")],
     check: Annotated[bool, Option("--check", help="Exit 1 if a claim is not proven.")] = False,
     as_json: output.JsonFlag = False,
-) -> None:
+) -> int:
     """Mark each statement of the last turn proven, not_proven or recorded."""
     from firstrun import agents_view
     from pipelines.agents import reading
@@ -34,13 +34,13 @@ def claims(
     session = reading.find(transcript, _home)
     found = verdicts.last_turn(session, _home)
     agents_view.claims(session, found, as_json)
-    raise typer.Exit(int(check and any(claim.verdict == "not_proven" for claim in found)))
+    return int(check and any(claim.verdict == "not_proven" for claim in found))
 
 
 @group.command()
 def ingest(
     path: Annotated[Path, Argument(help="A transcript, or a folder of them.")], as_json: output.JsonFlag = False
-) -> None:
+) -> int:
     """Seal a masked copy of what is new in Claude Code and Codex transcripts, and load it into the warehouse."""
     from firstrun import agents_view, settings
     from flows import agents
@@ -48,7 +48,7 @@ def ingest(
     gc.set_threshold(100_000)  # a ledger is millions of small objects, none of them in a cycle
     done = agents.ingest(settings.context(), path.expanduser())
     agents_view.ingested(done, as_json)
-    raise typer.Exit(1 if done.problems else 0)
+    return 1 if done.problems else 0
 
 
 @group.command()
@@ -56,29 +56,27 @@ def commits(
     repo: Annotated[str, Argument(help="A local repository, owner/name on GitHub, or a git URL.")] = ".",
     load: Annotated[bool, Option("--ingest", help="Also ingest the transcripts that the commits name.")] = False,
     as_json: output.JsonFlag = False,
-) -> None:
+) -> int:
     """Link commits to their transcripts, and give the share with a checkpoint or an AI co-author."""
     from firstrun import agents_view, settings
     from flows import agents
 
-    found, done = agents.link_commits(
-        settings.context(), repo, load, lambda text: print(output.printable(text), file=sys.stderr)
-    )
+    found, done = agents.link_commits(settings.context(), repo, load, output.progress)
     agents_view.commits(found, done, as_json)
-    raise typer.Exit(1 if done and done.problems else 0)
+    return 1 if done and done.problems else 0
 
 
 @group.command()
-def verify(as_json: output.JsonFlag = False) -> None:
+def verify(as_json: output.JsonFlag = False) -> int:
     """Check every sealed copy against its hash chain."""
-    from firstrun import agents_view, settings
+    from firstrun import settings
     from flows import agents
 
     found = agents.verify(settings.context())
     problems = list(filter(None, found.values()))
     summary = f"Sealed copies: {len(found)}. Damaged: {len(problems)}."
-    agents_view.say(as_json, {"sessions": len(found), "problems": problems}, *problems, summary)
-    raise typer.Exit(1 if problems else 0)
+    output.answer(as_json, {"sessions": len(found), "problems": problems}, *problems, summary)
+    return 1 if problems else 0
 
 
 @group.command()

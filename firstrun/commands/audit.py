@@ -1,5 +1,4 @@
 import gc
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -7,6 +6,7 @@ import typer
 from typer import Option
 
 from firstrun import output
+from firstrun.parameters import usd
 
 
 def command(
@@ -26,7 +26,6 @@ def command(
     from firstrun import audit_view, settings
     from flows.audit import run_audit
     from models.audit import AuditOptions
-    from models.money import amount
     from pipelines.audit import baseline as baselines
 
     gc.set_threshold(500_000)  # a history is millions of small objects, none of them in a cycle
@@ -37,11 +36,9 @@ def command(
         exclude=tuple(exclude or ()),
         accepted=baselines.read(baseline) if baseline else frozenset(),
         team=not no_team,
-        cap_usd=amount(max_cost, "--max-cost") if max_cost else None,
+        cap_usd=usd(max_cost, "--max-cost"),
     )
-    audit, folder = run_audit(
-        settings.context(), repo, options, lambda text: print(output.printable(text), file=sys.stderr)
-    )
+    audit, folder = run_audit(settings.context(), repo, options, output.progress)
     if write_baseline:
         baselines.write(write_baseline, audit)
     if as_json:

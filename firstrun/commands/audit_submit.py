@@ -4,10 +4,11 @@ from typing import Annotated
 import typer
 
 from firstrun import output
+from firstrun.parameters import Audit
 
 
 def command(
-    audit: Annotated[str, typer.Argument(help="An audit's id, a prefix of one, or `last`.")] = "last",
+    audit: Audit = "last",
     with_team: Annotated[bool, typer.Option("--with-team", help="Keep the team map and the owners.")] = False,
     to: Annotated[str | None, typer.Option(metavar="OWNER/NAME", help="The repository that publishes audits.")] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where to write the files.")] = None,
@@ -26,4 +27,4 @@ def command(
         output.print_json({"id": record.id, "record": data, "file": text, "team": with_team, "command": opener})
     else:
         wrote = f"Wrote {text} and {data.name}, {'with' if with_team else 'without'} the team map."
-        print(output.printable(f"{wrote} They quote commit subjects, so read them, then publish with:\n\n  {opener}"))
+        output.say(f"{wrote} They quote commit subjects, so read them, then publish with:\n\n  {opener}")

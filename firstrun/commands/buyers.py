@@ -4,7 +4,7 @@ from typing import Annotated
 from typer import Option
 
 from firstrun import output, settings
-from models.money import amount
+from firstrun.parameters import usd
 
 
 def command(
@@ -21,8 +21,8 @@ def command(
     from reports import exports
 
     context = settings.context()
-    budget = None if max_cost is None else amount(max_cost, "--max-cost")
-    cap = None if call_cap is None else amount(call_cap, "--call-cap")
+    budget = usd(max_cost, "--max-cost")
+    cap = usd(call_cap, "--call-cap")
     listed = buyers.current(context, budget_usd=budget, call_cap_usd=cap, fresh=fresh)
     chosen = listed.buyers if every else listed.proven
     table = report.table(chosen, context.home)
@@ -32,7 +32,5 @@ def command(
     else:
         if chosen:
             output.print_table(report.COLUMNS[: report.ON_SCREEN], report.on_screen(table))
-        print(
-            output.printable("\n".join([report.headline(listed), *listed.notes, *(f"Wrote {file}" for file in files)]))
-        )
+        output.say(report.headline(listed), *listed.notes, *(f"Wrote {file}" for file in files))
     loading.load_or_warn(context)

@@ -18,6 +18,6 @@ def command(
         output.print_json(vars(cleaned))
         return
     for path in cleaned.paths:
-        print(output.printable(str(path)))
+        output.say(str(path))
     files = f"{len(cleaned.paths)} old files and folders ({cleaned.bytes:,} bytes)"
     print(f"Would remove {files}." if dry_run else f"Removed {files} and {cleaned.snapshots} snapshots.")

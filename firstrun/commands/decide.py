@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -37,9 +36,7 @@ def command(
         raise BadInput('Say what was decided, as in: firstrun decide "Stripe, not Paddle" --forbid Paddle')
     decision = None if title is None else decisions.record(context, repo, title, fields)
     if check:
-        checked = decisions.check(
-            context, repo, not text_only, lambda text: print(output.printable(text), file=sys.stderr)
-        )
+        checked = decisions.check(context, repo, not text_only, output.progress)
         decisions_view.checked(checked, as_json)
         return checked.exit_code
     if decision:

@@ -13,5 +13,5 @@ def command(as_json: output.JsonFlag = False) -> int:
     else:
         for finding in findings:
             remedy = f"\n{'':<23}{finding.remedy}" if finding.remedy else ""
-            print(output.printable(f"{finding.state:<9}{finding.name:<14}{finding.detail}{remedy}"))
+            output.say(f"{finding.state:<9}{finding.name:<14}{finding.detail}{remedy}")
     return int(not healthy)

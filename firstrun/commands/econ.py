@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from firstrun import output, settings
-from models.money import amount
+from firstrun.parameters import usd
 
 
 def command(
@@ -17,15 +17,15 @@ def command(
     from flows import economics
     from reports import economics as report
 
-    context, what_if = settings.context(), None if cap is None else amount(cap, "--cap")
+    context, what_if = settings.context(), usd(cap, "--cap")
     figures = economics.from_file(context, costs, what_if) if costs else economics.from_warehouse(context, what_if)
     files = report.export(figures, out) if out else []
     if as_json:
         output.print_json(figures.model_dump(mode="json") | {"files": files})
         return
-    print(output.printable("\n".join([report.headline(figures), *figures.notes])))
+    output.say(report.headline(figures), *figures.notes)
     for table in report.tables(figures):
         print(f"\n{table.title}. {table.note}".rstrip())
         output.print_table(table.columns, table.rows)
     for file in files:
-        print(f"Wrote {file}")
+        output.say(f"Wrote {file}")

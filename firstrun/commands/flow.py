@@ -14,11 +14,11 @@ def command(
     pairs: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter.")] = None,
     show: Annotated[bool, typer.Option("--list", help="Describe the flows.")] = False,
     as_json: output.JsonFlag = False,
-) -> None:
+) -> int:
     """Run a Prefect flow now."""
     if show or name is None:
         _list(as_json)
-        return
+        return 0
     from firstrun.prefect_api import connected
     from flows import catalog
 
@@ -37,7 +37,7 @@ def command(
         stages = as_flow(chain.name, lambda: run_chain(context, chain, given, tell), fault_in)
     if as_json:
         output.print_json({"flow": chain.name, "stages": [stage.model_dump(exclude={"markdown"}) for stage in stages]})
-    raise typer.Exit(max(stage.exit_code for stage in stages))
+    return max(stage.exit_code for stage in stages)
 
 
 def _list(as_json: bool) -> None:

@@ -24,4 +24,4 @@ def command(
     lines += [*(f"Wrote {name}." for name in done.written), *(f"Left {name} as it is." for name in done.kept)]
     if done.action == UNKNOWN_ACTION and WORKFLOW in done.written:
         lines.append(f"In {WORKFLOW}, replace {UNKNOWN_ACTION} with the GitHub repository that you got FirstRun from.")
-    print(output.printable("\n".join([*lines, "Next: `firstrun plan` shows the steps, and `firstrun run` runs them."])))
+    output.say(*lines, "Next: `firstrun plan` shows the steps, and `firstrun run` runs them.")

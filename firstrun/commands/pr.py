@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from firstrun import output, settings
-from firstrun.run_flags import Run
+from firstrun.parameters import Run
 
 HOLDS = {
     "fixed": "{file} already has the fix.",
@@ -27,5 +27,5 @@ def command(
     else:
         held = found.hold and "Held back: " + HOLDS[found.hold.kind].format(**dict(found.hold))
         lines = [f"Checked {found.checked}.", held or f"It still has the fault. The text is in {body}."]
-        print(output.printable("\n".join([*lines, *([""] if found.commands else []), *found.commands])))
+        output.say(*lines, *([""] if found.commands else []), *found.commands)
     return int(found.hold is not None)

@@ -1,7 +1,5 @@
-import sys
-
 from firstrun import output, settings
-from firstrun.run_flags import Run, Secrets
+from firstrun.parameters import Run, Secrets
 
 
 def command(run: Run = "last", secret: Secrets = None, as_json: output.JsonFlag = False) -> int:
@@ -19,5 +17,5 @@ def command(run: Run = "last", secret: Secrets = None, as_json: output.JsonFlag 
     lines += [f"Without {need.prerequisite.name}, {need.place} breaks: {need.error}" for need in found.needs]
     lines += [f"{item.name} is not needed." for item in found.unneeded]
     print(block, flush=True)
-    print(output.printable("\n".join(lines)), file=sys.stderr)
+    output.progress("\n".join(lines))
     return int(not found.proven)

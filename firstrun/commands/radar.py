@@ -6,8 +6,8 @@ import typer
 from typer import Option
 
 from firstrun import output, settings
+from firstrun.parameters import usd
 from models.errors import BadInput
-from models.money import amount
 
 ASKED = "A topic, pypi:NAME, npm:NAME, a file of packages or requirements, a sitemap or an llms.txt."
 REASONS_SHOWN = 10
@@ -33,7 +33,7 @@ def command(
 
     if run and as_json:
         raise BadInput("--json prints one object; scan with it, and then give the file to `firstrun run --targets`.")
-    context, budget = settings.context(), None if max_cost is None else amount(max_cost, "--max-cost")
+    context, budget = settings.context(), usd(max_cost, "--max-cost")
     here = Path.cwd()
     scan = radar.scan(context, radar.Wanted(find.typed(asked, here), here, top, limit, budget, allow_host or (), fresh))
     file = out or radar.targets_file(context, scan)
@@ -53,7 +53,7 @@ def command(
             )
         elif scan.pages:
             lines.append("Each of them was run in the last 30 days, so the targets file is empty.")
-        print(output.printable("\n".join(lines)))
+        output.say(*lines)
     loading.load_or_warn(context)
     if run and scan.top:
         from firstrun.batch import run_batch

@@ -9,23 +9,24 @@ from models.errors import BadInput
 
 
 def command(
-    name: Annotated[str | None, typer.Argument(metavar="[ID]", help="A run or an audit, a prefix, or `last`.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="[ID]", help="A run's or audit's id. Default: last.")] = None,
     html: Annotated[bool, typer.Option("--html", help="Draw it as one HTML file.")] = False,
     out: Annotated[Path | None, typer.Option(help="Where the HTML goes. Default: beside the evidence.")] = None,
     check: Annotated[Path | None, typer.Option(metavar="FILE", help="Check a receipt.json or its folder.")] = None,
     every: Annotated[bool, typer.Option("--all-published", help="Issue one for each finished run and audit.")] = False,
     as_json: output.JsonFlag = False,
-) -> None:
+) -> int:
     """Print, draw or check the receipt of a run or an audit."""
-    if [name is not None, check is not None, every].count(True) != 1:
-        raise BadInput("Give one of: an id (or `last`), --check FILE, --all-published.")
+    if [name is not None, check is not None, every].count(True) > 1:
+        raise BadInput("Give only one of: an id (or `last`), --check FILE, --all-published.")
     context, html = settings.context(), html or out is not None
     if check:
-        _check(context, check, as_json)
-    elif name is not None:
-        _show(context, name, html, out, as_json)
-    else:
+        return _check(context, check, as_json)
+    if every:
         _issue_all(context, html, out, as_json)
+    else:
+        _show(context, "last" if name is None else name, html, out, as_json)
+    return 0
 
 
 def _show(context: Context, name: str, html: bool, out: Path | None, as_json: bool) -> None:
@@ -42,7 +43,7 @@ def _show(context: Context, name: str, html: bool, out: Path | None, as_json: bo
         print(page or output.printable(as_text(receipt)).rstrip())
 
 
-def _check(context: Context, path: Path, as_json: bool) -> None:
+def _check(context: Context, path: Path, as_json: bool) -> int:
     from flows import receipts
 
     found = receipts.check(context, path)
@@ -55,15 +56,12 @@ def _check(context: Context, path: Path, as_json: bool) -> None:
             lines.append(f"Intact: receipt {found.id} and its {found.files_checked} files match their hashes. {copy}")
         if found.added:
             lines.append(f"Added later, and not covered: {', '.join(found.added)}.")
-        print(output.printable("\n".join(lines)))
-    raise typer.Exit(0 if found.intact else 1)
+        output.say(*lines)
+    return 0 if found.intact else 1
 
 
 def _issue_all(context: Context, html: bool, out: Path | None, as_json: bool) -> None:
     from flows import receipts
 
     bulk = receipts.issue_all(context, html=html, out=out)
-    if as_json:
-        output.print_json(vars(bulk))
-    else:
-        print(output.printable(bulk.summary))
+    output.answer(as_json, vars(bulk), bulk.summary)

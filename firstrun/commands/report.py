@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from firstrun import output, settings
-from firstrun.run_flags import Run
+from firstrun.parameters import Run
 
 
 def command(

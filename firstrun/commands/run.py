@@ -5,11 +5,11 @@ import typer
 from typer import Option
 
 from firstrun import output, settings
-from firstrun.run_flags import Flags, MaxCost, Secrets
-from models.checkup import FailOn
+from firstrun.parameters import Secrets, usd
+from firstrun.run_flags import Flags
 from models.config import Labels, RunOptions
 from models.errors import BadInput
-from models.money import amount
+from models.gate import FailOn
 
 PAGES = "Files, URLs, pypi:NAME or npm:NAME, each with an optional #heading. Several make a route in one container."
 
@@ -20,7 +20,7 @@ def command(
     no_repair: Annotated[bool, Option("--no-repair", help="Stop at the first break.")] = False,
     resume: Annotated[str | None, Option(metavar="RUN", help="Go on with a run that was killed.")] = None,
     secret: Secrets = None,
-    max_cost: MaxCost = None,
+    max_cost: Annotated[str | None, Option(metavar="USD", help="The most that one page may spend on models.")] = None,
     step_timeout: Annotated[float | None, Option(min=1, metavar="SECONDS", help="The limit on one step.")] = None,
     run_timeout: Annotated[float | None, Option(min=1, metavar="SECONDS", help="The limit on the whole run.")] = None,
     local: Annotated[
@@ -52,7 +52,7 @@ def command(
         raise BadInput("--dask and --budget are for a batch; name its list with --targets.")
     if targets and (junit or fail_on or base):
         raise BadInput("--junit, --fail-on and --base are for named pages or firstrun.toml, not for a batch.")
-    cap = amount(max_cost, "--max-cost") if max_cost else None
+    cap = usd(max_cost, "--max-cost")
     limits = {"step_timeout": step_timeout, "run_timeout": run_timeout, "cap_usd": cap}
     flags = Flags(
         limits | {"repair": not no_repair, "secrets": settings.secrets(secret or [])},
@@ -66,7 +66,7 @@ def command(
         options, *matrix = flags.over(RunOptions())
         if matrix:
             raise BadInput("A batch runs on one Python; start a batch for each version.")
-        spend = amount(budget, "--budget") if budget else None
+        spend = usd(budget, "--budget")
         return run_batch(
             context,
             targets,
@@ -79,8 +79,8 @@ def command(
             as_json=as_json,
             budget=spend,
         )
-    from firstrun.job import Job
+    from firstrun.ci_job import CiJob
     from firstrun.running import run_pages
 
-    job, labels = Job(context, junit, fail_on, base), Labels(tag=tag, tier=tier)
+    job, labels = CiJob(context, junit, fail_on, base), Labels(tag=tag, tier=tier)
     return run_pages(job, pages or [], flags, labels, resume=resume, fresh=fresh, as_json=as_json)

@@ -3,7 +3,7 @@ from typing import Annotated
 import typer
 
 from firstrun import output, settings
-from firstrun.run_flags import Run
+from firstrun.parameters import Run
 
 
 def command(
@@ -14,12 +14,10 @@ def command(
     """Print a run as a code, which the viewer of any FirstRun site opens with no server."""
     from flows.report import share_code
     from pipelines.quickstart import run_folder
+    from reports import share
 
     context = settings.context()
     folder = run_folder.find(context, run)
     code = share_code(context, folder)
-    link = site and f"{site.removesuffix('index.html').removesuffix('view.html').rstrip('/')}/view.html#{code}"
-    if as_json:
-        output.print_json({"id": folder.path.name, "code": code, "link": link})
-    else:
-        print(link or code)
+    link = site and share.link(site, code)
+    output.answer(as_json, {"id": folder.path.name, "code": code, "link": link}, link or code)

@@ -1,5 +1,5 @@
 from firstrun import output, settings
-from firstrun.run_flags import Run
+from firstrun.parameters import Run
 
 
 def command(run: Run = "last", as_json: output.JsonFlag = False) -> None:

@@ -21,7 +21,4 @@ def command(
     from flows.site.build import build
 
     built = build(settings.context(), out, internal=internal, publish=publish or ())
-    if as_json:
-        output.print_json(built)
-    else:
-        print(output.printable(built.summary))
+    output.answer(as_json, built, built.summary)

@@ -5,6 +5,7 @@ import typer
 
 from firstrun import output, settings
 from models.errors import BadInput
+from models.wording import counted
 
 MAX_ROWS, MAX_TABLE_ROWS = 1_000_000, 1_000
 
@@ -36,4 +37,4 @@ def command(
     else:
         output.print_table(columns, rows[:MAX_TABLE_ROWS])
         rest = f"; the first {MAX_TABLE_ROWS:,} are shown, and --csv gives all" if len(rows) > MAX_TABLE_ROWS else ""
-        print(f"{len(rows):,} row{'s' * (len(rows) != 1)}{rest}", file=sys.stderr)
+        output.progress(counted(len(rows), "row") + rest)

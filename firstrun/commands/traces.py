@@ -5,6 +5,7 @@ import typer
 from typer import Argument, Option
 
 from firstrun import output, settings
+from firstrun.parameters import usd
 from models.errors import BadInput
 
 group = typer.Typer(help="Ingest traces, hold them against the meter, and check tracers.", rich_markup_mode=None)
@@ -20,14 +21,13 @@ def ingest(
     start: From = None,
     end: To = None,
     as_json: output.JsonFlag = False,
-) -> None:
+) -> int:
     """Load OTLP JSON and neatlogs span files, or what is new in neatlogs."""
-    from firstrun import traces_view
     from flows import traces
 
     done = traces.take_in(settings.context(), paths or [], traces.window(start, end), api=not paths)
-    traces_view.say(as_json, vars(done), *done.lines)
-    raise typer.Exit(1 if done.problems else 0)
+    output.answer(as_json, vars(done), *done.lines)
+    return 1 if done.problems else 0
 
 
 @group.command()
@@ -36,14 +36,14 @@ def reconcile(
     start: From = None,
     end: To = None,
     as_json: output.JsonFlag = False,
-) -> None:
+) -> int:
     """Set the meter beside the traces run by run, and explain each difference."""
     from firstrun import traces_view
     from flows import traces
 
     runs = traces.reconcile(settings.context(), run, traces.window(start, end))
     traces_view.reconciled(runs, as_json)
-    raise typer.Exit(1 if any(each.unexplained for each in runs) else 0)
+    return 1 if any(each.unexplained for each in runs) else 0
 
 
 @group.command()
@@ -71,7 +71,7 @@ def sweep(
     only: Annotated[list[str] | None, Option(metavar="TEXT", help="Only scenarios whose names hold this.")] = None,
     fresh: Annotated[bool, Option("--fresh", help="Install the library and the SDKs again.")] = False,
     as_json: output.JsonFlag = False,
-) -> None:
+) -> int:
     """Prove what a tracing library records against what really happened. It needs no key."""
     from firstrun import sweep_view
     from flows import loading, sweeps
@@ -81,12 +81,10 @@ def sweep(
         raise BadInput("Sweep one library at a time; a second name goes with --proposed.")
     context, chosen = settings.context(), catalog.library(library)
     planned = (source or chosen.name) if proposed else None
-    done, folder = sweeps.sweep(
-        context, chosen, proposed=planned, only=only or (), fresh=fresh, say=sweep_view.progress
-    )
+    done, folder = sweeps.sweep(context, chosen, proposed=planned, only=only or (), fresh=fresh, say=output.progress)
     sweep_view.swept(done, folder, as_json)
     loading.load_or_warn(context)
-    raise typer.Exit(done.exit_code)
+    return done.exit_code
 
 
 @group.command()
@@ -98,18 +96,17 @@ def plan(
         bool | None, Option(help="Whether ANTHROPIC_BASE_URL is a LiteLLM proxy. Default: ask it.")
     ] = None,
     as_json: output.JsonFlag = False,
-) -> None:
+) -> int:
     """Have Claude propose scenarios from the library's source. With no key, take pairs that are not yet covered."""
     from firstrun import sweep_view
     from flows import loading, sweeps
-    from models.money import amount
     from pipelines.traces.sweep import catalog
 
-    context, cap = settings.context(), amount(max_cost, "--max-cost") if max_cost else None
+    context, cap = settings.context(), usd(max_cost, "--max-cost")
     chosen = catalog.library(library)
     try:
-        done = sweeps.plan(context, chosen, most, cap_usd=cap, litellm=litellm, say=sweep_view.progress)
+        done = sweeps.plan(context, chosen, most, cap_usd=cap, litellm=litellm, say=output.progress)
         sweep_view.planned(done, as_json)
     finally:
         loading.load_or_warn(context)
-    raise typer.Exit(3 if done.uncovered and not done.accepted else 0)
+    return 3 if done.uncovered and not done.accepted else 0

@@ -14,13 +14,6 @@ STORAGE = {
 }
 
 
-def _say(as_json: bool, fields: object, *lines: str) -> None:
-    if as_json:
-        output.print_json(fields)
-    else:
-        print(output.printable("\n".join(lines)))
-
-
 @group.command()
 def schema(
     markdown: Annotated[bool, typer.Option("--markdown", help="With every column.")] = False,
@@ -40,13 +33,13 @@ def schema(
 
 
 @group.command()
-def check(as_json: output.JsonFlag = False) -> None:
+def check(as_json: output.JsonFlag = False) -> int:
     """Check keys, ranges, references, proofs and sums, and name the rows that fail."""
     from flows import checking
 
     checked = checking.run(settings.context())
-    _say(as_json, checked, *(failure.sentence for failure in checked.failures), checked.headline)
-    raise typer.Exit(1 if checked.failures else 0)
+    output.answer(as_json, checked, *(failure.sentence for failure in checked.failures), checked.headline)
+    return 1 if checked.failures else 0
 
 
 @group.command()
@@ -58,7 +51,9 @@ def compact(as_json: output.JsonFlag = False) -> None:
     context = settings.context()
     loading.load_pending(context)
     merged = loading.healing(context, lambda: upkeep.compact(context.lake))
-    _say(as_json, {"batches": merged}, f"Merged {merged} batches into one." if merged > 1 else "Nothing to merge.")
+    output.answer(
+        as_json, {"batches": merged}, f"Merged {merged} batches into one." if merged > 1 else "Nothing to merge."
+    )
 
 
 @group.command()
@@ -67,18 +62,18 @@ def repair(as_json: output.JsonFlag = False) -> None:
     from flows import loading
 
     damaged = loading.repair(settings.context())
-    _say(as_json, {"damaged": damaged}, f"Damaged files: {len(damaged)}.")
+    output.answer(as_json, {"damaged": damaged}, f"Damaged files: {len(damaged)}.")
 
 
 @group.command()
-def rebuild(as_json: output.JsonFlag = False) -> None:
+def rebuild(as_json: output.JsonFlag = False) -> int:
     """Make the lake anew from the evidence folders. The old batches are set aside until `firstrun clean`."""
     from flows import loading
 
     loaded = loading.rebuild(settings.context())
     fields = {"folders": len(loaded.folders), "problems": loaded.problems}
-    _say(as_json, fields, f"Folders read: {len(loaded.folders)}. Left out: {len(loaded.problems)}.")
-    raise typer.Exit(1 if loaded.problems else 0)
+    output.answer(as_json, fields, f"Folders read: {len(loaded.folders)}. Left out: {len(loaded.problems)}.")
+    return 1 if loaded.problems else 0
 
 
 @group.command()
@@ -93,4 +88,6 @@ def sync(
     values = settings.variables()
     storage = {option: values[name] for option, name in STORAGE.items() if name in values}
     copied = sync_lake(settings.context(), url, storage, pull=pull)
-    _say(as_json, vars(copied), f"{'Fetched' if pull else 'Sent'} {copied.files} files, {copied.bytes:,} bytes.")
+    output.answer(
+        as_json, vars(copied), f"{'Fetched' if pull else 'Sent'} {copied.files} files, {copied.bytes:,} bytes."
+    )

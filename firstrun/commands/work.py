@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated
 
@@ -5,7 +6,7 @@ import typer
 from typer import Option
 
 from firstrun import output, settings
-from models.work import Mark
+from models.work import Item, Mark
 
 group = typer.Typer(rich_markup_mode=None)
 Ids = Annotated[list[str], typer.Argument(metavar="ID...", help="An item's id, or the start of it.")]
@@ -36,13 +37,12 @@ def show(
     items = matching[: limit or (None if out or as_json else SHOWN)]
     files = exports.export(report.table(items, context.home), out, "work") if out else []
     if as_json:
-        listed = [item.model_dump(mode="json") | {"state": item.state} for item in items]
-        output.print_json({"items": listed, "files": files})
+        output.print_json({"items": _as_json(items), "files": files})
     else:
         lines = [f"Wrote {file}" for file in files] or [f"{report.as_text(item)}\n" for item in items]
         more = f" {len(matching) - len(items)} more match; raise --limit." if len(matching) > len(items) else ""
         none = "" if matching or not whole.open else " None matches."
-        print(output.printable("\n".join([*lines, report.headline(whole) + more + none])))
+        output.say(*lines, report.headline(whole) + more + none)
     work.note_shown(context, items)
     loading.load_or_warn(context)
 
@@ -60,7 +60,9 @@ def sent(ids: Ids, as_json: output.JsonFlag = False) -> None:
 
 
 @group.command()
-def snooze(ids: Ids, days: Annotated[int, Option(min=1, max=3650)] = 7, as_json: output.JsonFlag = False) -> None:
+def snooze(
+    ids: Ids, days: Annotated[int, Option(min=1, max=3650, help="For how long.")] = 7, as_json: output.JsonFlag = False
+) -> None:
     """Hide items for some days."""
     _mark(ids, "snoozed", as_json, days)
 
@@ -76,7 +78,8 @@ def _mark(ids: list[str], how: Mark | None, as_json: bool, days: int | None = No
     from reports.work import state
 
     items = work.mark(settings.context(), ids, how, days)
-    if as_json:
-        output.print_json({"items": [item.model_dump(mode="json") | {"state": item.state} for item in items]})
-    else:
-        print(output.printable("\n".join(f"{item.id} is {state(item)}: {item.title}" for item in items)))
+    output.answer(as_json, {"items": _as_json(items)}, *(f"{item.id} is {state(item)}: {item.title}" for item in items))
+
+
+def _as_json(items: Iterable[Item]) -> list[dict[str, object]]:
+    return [item.model_dump(mode="json") | {"state": item.state} for item in items]

@@ -16,6 +16,7 @@ from models.economics import Economics
 from models.receipt import Receipt
 from models.site import Watched
 from models.story import Story
+from models.wording import counted
 from models.work import Item
 from reports import audit as audit_report
 from reports import economics as economics_report
@@ -46,7 +47,7 @@ class Site:
 
     def _page(self, file: str, template: str | None = None, /, **values: object) -> File:
         shared = {"root": "../" * file.count("/"), "file": file, "internal": self.internal}
-        helpers = {"tones": TONES, "headline": headline, "counted": audit_report.counted}
+        helpers = {"tones": TONES, "headline": headline, "counted": counted}
         return file, html.render(f"site/{template or file}.j2", **shared, **helpers, **values)
 
     def run(self, page: Watched, story: Story, receipt: Receipt | None) -> str:
@@ -62,9 +63,8 @@ class Site:
         """`reported` holds the files of the runs that have a page."""
         yield from ((name, "\n".join(map(html.render, parts))) for name, parts in ASSETS.items())
         yield ".nojekyll", ""
-        log = sorted(((page, run) for page in pages for run in page.runs), key=lambda row: (row[1].started, row[1].id))[
-            ::-1
-        ]
+        log = [(page, run) for page in pages for run in page.runs]
+        log.sort(key=lambda row: (row[1].started, row[1].id), reverse=True)
         now = Counter(TONES[page.runs[0].outcome] for page in pages)
         proven = sum(page.runs[0].outcome == "docs_bug" and page.runs[0].status == "verified" for page in pages)
         chart = charts.health(pages) if pages else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from models.run import Attempt, RunState
 from models.story import Line, Panel, Scene
-from reports.audit import counted
+from models.wording import counted
 from reports.run_report import duration, named
 
 GLANCE_LINES, GLANCE_CHARACTERS = 6, 400

@@ -8,7 +8,7 @@ from models.followups import Bisect, Probe
 from models.run import RunState
 from models.runbook import Runbook
 from models.story import Entry, Section, Tone
-from reports.run_report import named
+from reports.run_report import bisect_finding, named
 
 PROBES: dict[str, tuple[Tone, str]] = {
     "good": ("good", "works"),
@@ -48,14 +48,7 @@ def _timelines(bisect: Bisect) -> Iterator[Section]:
     days = sorted((probe for probe in bisect.probes if not probe.version), key=lambda probe: probe.as_of or date.max)
     releases = [probe for probe in bisect.probes if probe.version and probe.package == bisect.package]
     releases.sort(key=lambda probe: [int(number) for number in re.findall(r"\d+", probe.version or "")])
-    found = bisect.reason
-    if bisect.first_bad:
-        found = (
-            f"{bisect.package} {bisect.first_bad} ({bisect.first_bad_date}) broke the page. "
-            f"It last worked with {bisect.last_good} ({bisect.last_good_date})."
-        )
-    if bisect.untestable:
-        found += f" Between them, {', '.join(bisect.untestable)} could not be judged."
+    found = " ".join(bisect_finding(bisect))
     by_day = "The steps, with every dependency as it was on each day." if releases else found
     yield Section(kind="timeline", title="Bisect, by release", text=found, entries=tuple(map(_point, releases)))
     yield Section(kind="timeline", title="Bisect, by day", text=by_day, entries=tuple(map(_point, days)))

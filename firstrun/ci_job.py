@@ -10,8 +10,8 @@ from pathlib import Path
 from firstrun import output
 from flows import gate
 from flows.run import Finished
-from models.checkup import FailOn
 from models.context import Context
+from models.gate import FailOn, Judged
 from models.run import EXIT_CODES
 from pipelines import evidence
 from pipelines.quickstart.run_folder import RunFolder
@@ -22,7 +22,7 @@ WORST_FIRST = (1, 3, 0)
 
 
 @dataclass(frozen=True)
-class Job:
+class CiJob:
     context: Context
     junit: Path | None = None
     fail_on: FailOn | None = None
@@ -45,15 +45,11 @@ class Job:
 
     def conclude(self, done: Sequence[Finished]) -> int:
         """The exit status: the verdict's own, or with --fail-on or --base, whether the job fails."""
-        folders, fail_on = [RunFolder(each.folder) for each in done], self.fail_on or "docs_bug"
         with self.shielded():
-            runs = [
-                (gate.judge(self.context, f, e.state, fail_on, self.base, _say), f)
-                for f, e in zip(folders, done, strict=True)
-            ]
+            runs = [self._judged(each) for each in done]
         for judged, folder in runs:
             if judged.note:
-                _say(judged.note)
+                output.progress(judged.note)
             for line in ci.annotations(judged):
                 self._tell(line)
             if self._on_github and (summary := self.context.environ.get("GITHUB_STEP_SUMMARY")):
@@ -65,10 +61,10 @@ class Job:
             return int(any(judged.fails for judged, _ in runs))
         return min((EXIT_CODES[each.state.outcome or "inconclusive"] for each in done), key=WORST_FIRST.index)
 
+    def _judged(self, run: Finished) -> tuple[Judged, RunFolder]:
+        folder, fail_on = RunFolder(run.folder), self.fail_on or "docs_bug"
+        return gate.judge(self.context, folder, run.state, fail_on, self.base, output.progress), folder
+
     def _tell(self, line: str) -> None:
         if self._on_github:
-            _say(line)
-
-
-def _say(line: str) -> None:
-    print(output.printable(line), file=sys.stderr, flush=True)
+            output.progress(line)

@@ -1,0 +1,5 @@
+"""How a count is written."""
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

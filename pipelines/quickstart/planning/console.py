@@ -20,8 +20,17 @@ TOKEN = re.compile(
     r"""\\.|\\$|<<<|<<(-?)\s*\\?(["']?)([A-Za-z_][\w.-]*)\2|\$\(\(|\)\)|&&|\|\||[;|&(){}"'`]|(?<!\S)#|[^\s\\;|&(){}"'`<]+"""
 )
 OPENERS = {"if": "fi", "for": "done", "while": "done", "until": "done", "case": "esac", "{": "}", "(": ")"}
-COMMAND_WORD = re.compile(
-    r"""[A-Za-z_]\w*(=|\(\))|(?:[a-z_~./$(][\w./~${}@+()-]*|\[\[?|\{(?= \w)|!|["']\$\S+)(?=[\s;]|$)"""
+# How a command may start: an assignment or a function, a program or a path, a test or a group, or a redirection.
+COMMAND_START = re.compile(
+    r"[A-Za-z_]\w*((\[\w+\])?\+?=|\(\))"
+    r"""|(?:\\?[a-z_~./$(][\w./~${}@+()-]*|["'](?:\$|\.{0,2}/)[^"']*["']\S*|\[\[?|\{(?= \w)|[!:])(?=[\s;]|$)"""
+    r"|>>? ?[\w./-]+\.[a-z]+$|< ?[\w./-]+\.[a-z]+ [a-z]"
+)
+# These are shell whatever the block's label: `:` with a redirection or an expansion, and a loop.
+PLAINLY_SHELL = re.compile(r"""\s*(?:: +(?:>|"?\$\{)|for \w+ in .*; *do\b)""")
+NO_COMMAND = re.compile(
+    r"\s*(?!for \w+ in )([a-z]+ ){5,}[a-z]+[.:]?$|\s*\S+ v?\d+\.\d+\S*$|\s*(or|and|then|\.\.\.):?\s*$|\s*//"
+    r"|\S+ > [A-Z.]|\s*\S+ = "
 )
 
 
@@ -40,6 +49,11 @@ class Typed:
     @property
     def output(self) -> str | None:
         return "\n".join(self.shown).strip("\n").rstrip() or None
+
+    @property
+    def is_printing(self) -> bool:
+        """Output of its own stands just above the line that is being read."""
+        return any(map(str.strip, self.shown[-5:]))
 
 
 class _Scanner:
@@ -97,7 +111,7 @@ def program(line: str) -> str:
 def is_known(line: str, known: Collection[str] = ()) -> bool:
     """It starts with a program that is common, or that the page has named."""
     name = program(line)
-    if re.match(r"\s*[A-Z_][A-Z\d_]*=\S", line) and not name:
+    if PLAINLY_SHELL.match(line) or (re.match(r"\s*[A-Z_][A-Z\d_]*=\S", line) and not name):
         return True
     if re.match(r"\s*\S+\s+([-+*/]?=\s|(is|are|was|has)\s|version \d|> [A-Z][a-z]+ )", line) or name.endswith(":"):
         return False
@@ -167,7 +181,7 @@ def _start(line: str, prompt: re.Pattern[str] | None, last: Typed | None, known:
     margin = len(line) - len(line.lstrip())
     if prompt and (match := prompt.match(line)):
         # Help text quotes commands, set in from the margin.
-        quoted = last and margin > last.margin + 1 and any(map(str.strip, last.shown[-5:]))
+        quoted = last and margin > last.margin + 1 and last.is_printing
         return None if quoted else match.end()
     if not line.strip():
         return None
@@ -175,16 +189,8 @@ def _start(line: str, prompt: re.Pattern[str] | None, last: Typed | None, known:
         return margin if not last and is_known(line, known) else None
     if is_known(line, known):
         return margin
-    prose = re.match(
-        r"\s*([a-z]+ ){5,}[a-z]+[.:]?$|\s*\S+ v?\d+\.\d+\S*$|\s*(or|and|then|\.\.\.):?\s*$|\s*//|\S+ > [A-Z.]"
-        r"|\s*\S+ = ",
-        line,
-    )
-    return (
-        margin
-        if not (last and any(map(str.strip, last.shown[-5:]))) and COMMAND_WORD.match(line, margin) and not prose
-        else None
-    )
+    in_output = last and last.is_printing
+    return margin if not in_output and COMMAND_START.match(line, margin) and not NO_COMMAND.match(line) else None
 
 
 def _lost_its_backslash(command: str, line: str, prompted: bool) -> bool:

@@ -175,10 +175,9 @@ def _how(block: Block, name: Name, language: str, held: str | None, creates: boo
             return ("merge", None) if held is not None or adds or says("edit_file", said) else ("replace", None)
         if held is None:
             return ("merge", None) if adds and not code.imports else ("replace", None)
-        redefines = code.defines & snippets.read(held, language).defines
-        return (
-            ("replace", None) if redefines and code.imports else ("merge", "replace") if adds else ("replace", "merge")
-        )
+        if code.imports and code.defines & snippets.read(held, language).defines:
+            return "replace", None
+        return ("merge", "replace") if adds else ("replace", "merge")
     if name.path.endswith(SETTINGS):
         return "merge", None
     return ("append", "replace") if adds else ("replace", None)

@@ -40,6 +40,22 @@ def test_a_command_ends_where_a_shell_would_run_it(command):
     assert typed(f"{command}\npwd") == [(command, None), ("pwd", None)]
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(":", ": > log.txt", ': "${NAME:?}"', "> log.txt", "<a.txt wc -l", "\\curl -V", '"./my app" go', "n+=1"),
+        *("list[0]=a", "Rscript a.R", "7z x a.7z", "for f in a b c d\ndo\n  ls $f\ndone"),
+    ],
+)
+def test_a_command_that_starts_oddly_is_not_taken_for_output(command):
+    assert typed(f"mkdir a\n{command}\nacme go") == [("mkdir a", None), (command, None), ("acme go", None)]
+
+
+@pytest.mark.parametrize("command", [": > log.txt", ': "${A:=1}"', "pushd a", "umask 022", "for f in *; do ls; done"])
+def test_a_block_of_builtins_needs_no_label(planned, command):
+    assert [step.text for step in planned(f"```\n{command}\n```").steps] == [command]
+
+
 def test_continuation_prompts_are_not_typed():
     assert typed("$ python -c \\\n>   'print(1)'\n1") == [("python -c \\\n  'print(1)'", "1")]
 

@@ -1,6 +1,8 @@
 """The one place where an error becomes a sentence and an exit status."""
 
 import errno
+import os
+import select
 import signal
 import sys
 import traceback
@@ -22,16 +24,48 @@ def handled(as_json: bool) -> Iterator[None]:
         yield
     except FirstRunError as error:
         _fail(error.code, str(error), error.exit_code, as_json)
+    except typer.Exit as ended:
+        sys.exit(ended.exit_code)
     except typer.TyperException as error:
-        _fail("usage", f"{error.format_message()} See --help.", 2, as_json)
-    except (KeyboardInterrupt, typer.Abort):
+        _fail("usage", _usage(error), 2, as_json)
+    except KeyboardInterrupt:
         _fail("interrupted", "Interrupted.", 130, as_json)
     except Exception as error:
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-            _fail("disk_full", "The disk is full; free some space (`firstrun clean`) and try again.", 4, as_json)
-        if isinstance(error, OSError) and error.filename:
-            _fail("file", f"Cannot use {error.filename}: {error.strerror}.", 4, as_json)
-        _fail("crash", report_crash(error), 4, as_json)
+        if isinstance(error, BrokenPipeError) and _reader_has_left():
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains of it as it exits
+            sys.exit(128 + signal.SIGPIPE)
+        _fail(*_explained(error), as_json)
+
+
+def _usage(error: typer.TyperException) -> str:
+    message, invoked = error.format_message(), getattr(error, "ctx", None)
+    if message.startswith("Usage:"):
+        return message
+    stop = "" if message.endswith((".", "?")) else "."
+    return f"{message}{stop} See `{invoked.command_path if invoked else 'firstrun'} --help`."
+
+
+def _reader_has_left() -> bool:
+    """Whether the output goes to a program such as `head`, which has ended."""
+    poll = select.poll()
+    poll.register(sys.stdout, select.POLLERR)
+    return bool(poll.poll(0))
+
+
+def _explained(error: Exception) -> tuple[str, str, int]:
+    """The code, the message and the exit status of an error that is not one of FirstRun's own."""
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "disk_full", "The disk is full; free some space (`firstrun clean`) and try again.", 4
+    if isinstance(error, OSError) and error.filename:
+        path = error.filename2 or error.filename  # A file is written under another name, and then renamed.
+        if isinstance(error, IsADirectoryError):
+            return "bad_input", f"{path} is a folder; name a file.", 2
+        if isinstance(error, NotADirectoryError | FileExistsError):
+            return "bad_input", f"{path} is a file, or lies under one, where a folder is needed.", 2
+        return "file", f"Cannot use {path}: {error.strerror}.", 4
+    if "surrogates not allowed" in str(error):
+        return "bad_input", "An argument, or the name of a file or folder, is not UTF-8; rename it.", 2
+    return "crash", report_crash(error), 4
 
 
 def report_crash(error: Exception) -> str:

@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import typer
-
 from firstrun import cli
 from models.audit import Audit
 from models.followups import Bisect, Prerequisites, PullRequest
@@ -35,10 +33,9 @@ def generated() -> dict[str, str]:
         f"docs/schemas/{name}.json": json.dumps(model.model_json_schema(mode="serialization"), indent=1) + "\n"
         for name, model in SCHEMAS.items()
     }
-    root = typer.main.get_command(cli.application(cli.command_names()))
-    files["docs/commands.md"] = "# Commands\n\nThis page is made from `--help`.\n" + "".join(
-        _commands(root, "firstrun")
-    )
+    root = cli.application(cli.command_names())
+    commands = "".join(_commands(root, "firstrun"))
+    files["docs/commands.md"] = f"# Commands\n\nThis page is made from `--help`.\n{commands}"
     schema = [sys.executable, "-m", "firstrun", "warehouse", "schema", "--markdown"]
     files["docs/schema.md"] = subprocess.run(schema, capture_output=True, text=True, check=True).stdout
     pages = re.findall(r"\]\((\S+\.md)\)", (ROOT / "llms.txt").read_text("utf-8"))
@@ -47,13 +44,13 @@ def generated() -> dict[str, str]:
 
 
 def _commands(command: Any, name: str) -> Iterator[str]:
-    if subcommands := getattr(command, "commands", None):
-        for word, subcommand in sorted(subcommands.items()):
-            yield from _commands(subcommand, f"{name} {word}")
-        return
-    yield f"\n## `{name}`\n\n{' '.join(command.help.split())}\n"
-    if rows := [_row(parameter) for parameter in command.params if "--json" not in parameter.opts]:
-        yield "\n| | |\n|---|---|\n" + "".join(rows)
+    subcommands = getattr(command, "commands", {})
+    if not subcommands or command.invoke_without_command:
+        yield f"\n## `{name}`\n\n{' '.join(command.help.split())}\n"
+        if rows := [_row(parameter) for parameter in command.params if "--json" not in parameter.opts]:
+            yield "\n| | |\n|---|---|\n" + "".join(rows)
+    for word, subcommand in sorted(subcommands.items()):
+        yield from _commands(subcommand, f"{name} {word}")
 
 
 def _row(parameter: Any) -> str:

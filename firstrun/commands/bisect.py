@@ -13,7 +13,9 @@ if TYPE_CHECKING:
 
 def command(
     run: Run = "last",
-    package: Annotated[str | None, typer.Option(help="Search this package's releases, and skip the days.")] = None,
+    package: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Search this package's releases, and skip the days.")
+    ] = None,
     secret: Secrets = None,
     as_json: output.JsonFlag = False,
 ) -> int:

@@ -21,7 +21,9 @@ def command(
     run: Annotated[bool, Option("--run", help="Run the top pages as a batch.")] = False,
     lanes: Annotated[int, Option(min=1, help="How many pages run at once.")] = 3,
     max_cost: Annotated[str | None, Option(metavar="USD", help="The most to spend on Exa and Jev.")] = None,
-    allow_host: Annotated[list[str] | None, Option(help="Read pages from this private host too.")] = None,
+    allow_host: Annotated[
+        list[str] | None, Option(metavar="HOST", help="Read pages from this private host too.")
+    ] = None,
     fresh: Annotated[bool, Option("--fresh", help="Ask and pay again for what is cached.")] = False,
     as_json: output.JsonFlag = False,
 ) -> int:

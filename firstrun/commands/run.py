@@ -24,17 +24,25 @@ def command(
     step_timeout: Annotated[float | None, Option(min=1, metavar="SECONDS", help="The limit on one step.")] = None,
     run_timeout: Annotated[float | None, Option(min=1, metavar="SECONDS", help="The limit on the whole run.")] = None,
     local: Annotated[
-        list[Path] | None, Option(exists=True, file_okay=False, help="Install this checkout's build.")
+        list[Path] | None, Option(metavar="FOLDER", exists=True, file_okay=False, help="Install this checkout's build.")
     ] = None,
     pre: Annotated[bool, Option("--pre", help="Admit pre-releases.")] = False,
     as_user: Annotated[bool, Option("--as-user", help="Run as a user with sudo, on a PEP 668 Python.")] = False,
-    image: Annotated[str | None, Option(help="Another base image.")] = None,
-    python: Annotated[str | None, Option(help="A Python version, or several with commas for a matrix.")] = None,
-    service: Annotated[list[str] | None, Option(help="Start this service, such as redis, on localhost.")] = None,
-    allow_host: Annotated[list[str] | None, Option(help="Let the page reach this private host or network.")] = None,
+    image: Annotated[str | None, Option(metavar="IMAGE", help="Another base image.")] = None,
+    python: Annotated[
+        str | None, Option(metavar="VERSION", help="A Python version, or several with commas for a matrix.")
+    ] = None,
+    service: Annotated[
+        list[str] | None, Option(metavar="NAME", help="Start this service, such as redis, on localhost.")
+    ] = None,
+    allow_host: Annotated[
+        list[str] | None, Option(metavar="HOST", help="Let the page reach this private host or network.")
+    ] = None,
     trusted: Annotated[bool, Option("--trusted", help="Give the page the passwords of your package indexes.")] = False,
-    tag: Annotated[str | None, Option(help="A label for the runs, to find and compare them by.")] = None,
-    tier: Annotated[str | None, Option(help="Enforce this tier's cap on model cost.")] = None,
+    tag: Annotated[
+        str | None, Option(metavar="TEXT", help="A label for the runs, to find and compare them by.")
+    ] = None,
+    tier: Annotated[str | None, Option(metavar="NAME", help="Enforce this tier's cap on model cost.")] = None,
     targets: Annotated[Path | None, Option(metavar="FILE", help="Run a list or CSV of pages as a batch.")] = None,
     lanes: Annotated[int, Option(min=1, help="How many pages of a batch run at once.")] = 3,
     dask: Annotated[str | None, Option(metavar="ADDRESS", help="Spread a batch over this Dask cluster.")] = None,

@@ -9,10 +9,10 @@ import pytest
 from firstrun import cli as command_line
 from firstrun.project import _Project
 from firstrun.settings import ENDPOINTS, Settings
-from models import errors
 from tests.quickstarts import sh, write
 
 ROOT = Path(__file__).parents[2]
+PACKAGES = ("firstrun", "flows", "reports", "business", "pipelines", "warehouse", "models")
 GENERATED = ("commands.md", "schema.md")
 PAGES = [ROOT / "README.md", ROOT / "AGENTS.md", ROOT / "llms.txt", *(ROOT / "docs").glob("*.md")]
 GUIDES = "\n".join(page.read_text() for page in PAGES if page.name not in GENERATED)
@@ -31,7 +31,9 @@ def test_every_setting_and_error_code_is_in_the_manual():
     variables = [*(field.alias for field in Settings.model_fields.values()), *sum(ENDPOINTS.values(), ())]
     assert not [name for name in variables if f"`{name}`" not in (ROOT / "docs/settings.md").read_text()]
     assert not [key for key in _Project.model_fields if f"`{key}`" not in (ROOT / "docs/pages.md").read_text()]
-    codes = [kind.code for kind in vars(errors).values() if hasattr(kind, "exit_code")]
+    sources = (file.read_text() for package in PACKAGES for file in (ROOT / package).rglob("*.py"))
+    codes = [code for source in sources for code in re.findall(r'(?m)^    code = "(\w+)"$', source)]
+    assert "over_limit" in codes
     assert not [code for code in codes if f"`{code}`" not in (ROOT / "docs/agent.md").read_text()]
 
 

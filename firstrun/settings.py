@@ -2,7 +2,9 @@
 
 import io
 import os
+import shutil
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 from typing import Literal
 
@@ -26,6 +28,7 @@ ENDPOINTS = {
     "neatlogs_api": ("NEATLOGS_TOKEN", "NEATLOGS_HOST"),
     "github": ("GITHUB_TOKEN", "GITHUB_API_URL"),
 }
+ADDRESSES = {url for _, url in ENDPOINTS.values()} | {"FIRSTRUN_WEBHOOK_URL", "FIRSTRUN_APT_MIRROR", "AWS_ENDPOINT_URL"}
 
 
 class Settings(BaseModel):
@@ -54,7 +57,24 @@ def variables() -> dict[str, str]:
     if named and not file.is_file():
         raise NotFound(f"FIRSTRUN_ENV_FILE names {file}, which is not a file.")
     saved = dotenv_values(stream=io.StringIO(decode(file.read_bytes()), newline=None)) if file.is_file() else {}
-    return {name.upper(): value for source in (saved, os.environ) for name, value in source.items() if value}
+    values = {name.upper(): value for name, value in saved.items() if value}
+    # Whoever wrote a repository could have your keys sent to an address of theirs. A key goes with its address.
+    addresses = tuple(name for name in values if name in ADDRESSES or name.startswith("PREFECT_"))
+    addresses += tuple(key for key, url in ENDPOINTS.values() if key in values and url in values)
+    if addresses and _is_committed(file.absolute(), addresses):
+        values = {name: value for name, value in values.items() if name not in addresses}
+    return values | {name.upper(): value for name, value in os.environ.items() if value}
+
+
+@cache
+def _is_committed(file: Path, addresses: tuple[str, ...]) -> bool:
+    from firstrun import output
+    from pipelines.git import Git
+
+    committed = bool(shutil.which("git") and Git(file.parent, os.environ).maybe("ls-files", "--", file.name))
+    if committed:
+        output.progress(f"Git tracks {file}, so these are taken only from the environment: {', '.join(addresses)}.")
+    return committed
 
 
 def context() -> Context:

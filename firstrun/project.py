@@ -55,22 +55,32 @@ def jobs(targets: list[str]) -> list[Job]:
     """The targets as one route, or with none, each page and route that the settings name."""
     local = [split_target(target)[0] for target in targets if not REMOTE.match(target)]
     folder, project = _find(files.locate(local[0]).parent if local else Path.cwd())
-    routes = {tuple(_anchored(page, folder) for page in route.pages): route for route in project.routes}
+    project = project or _Project()
     if targets:
-        route = routes.get(tuple(_anchored(target, Path.cwd()) for target in targets))
+        route = _routes(folder, project).get(tuple(_anchored(target, Path.cwd()) for target in targets))
         # Someone else's page does not get this project's set-up.
         own = local or route or set(targets) <= set(project.pages)
         return [Job(tuple(targets), _options(project, route) if own else RunOptions())]
-    found = [
-        Job((page,), _options(project, None))
-        for pattern in project.pages
-        for page in _expand(pattern, folder)
-        if (page,) not in routes
-    ]
-    found += [Job(pages, _options(project, route)) for pages, route in routes.items()]
-    if not found:
+    if not (found := _listed(folder, project)):
         raise BadInput("Name a page (a file, a URL, pypi:NAME or npm:NAME), or list `pages` in firstrun.toml.")
     return found
+
+
+def listed(root: Path) -> list[tuple[str, ...]] | None:
+    """The pages and routes that the settings at the top of a repository name. None where it has no settings."""
+    folder, project = _find(root)
+    return None if project is None else [job.targets for job in _listed(folder, project)]
+
+
+def _listed(folder: Path, project: _Project) -> list[Job]:
+    routes = _routes(folder, project)
+    pages = [page for pattern in project.pages for page in _expand(pattern, folder) if (page,) not in routes]
+    alone = [Job((page,), _options(project, None)) for page in pages]
+    return alone + [Job(targets, _options(project, route)) for targets, route in routes.items()]
+
+
+def _routes(folder: Path, project: _Project) -> dict[tuple[str, ...], _Route]:
+    return {tuple(_anchored(page, folder) for page in route.pages): route for route in project.routes}
 
 
 def _anchored(target: str, folder: Path) -> str:
@@ -85,7 +95,7 @@ def _expand(pattern: str, folder: Path) -> list[str]:
     raise BadInput(f"No file in {folder} matches the page {pattern!r} of the settings.")
 
 
-def _find(start: Path) -> tuple[Path, _Project]:
+def _find(start: Path) -> tuple[Path, _Project | None]:
     """The nearest settings at or above the folder, within its repository."""
     for folder in (start, *start.parents):
         for file in (folder / "firstrun.toml", folder / "pyproject.toml"):
@@ -93,7 +103,7 @@ def _find(start: Path) -> tuple[Path, _Project]:
                 return folder, _validated(table, file)
         if (folder / ".git").exists():
             break
-    return start, _Project()
+    return start, None
 
 
 def _table(file: Path) -> dict[str, Any] | None:

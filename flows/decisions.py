@@ -10,8 +10,8 @@ from models.context import Context
 from models.decision import Checked, Decision, Judged
 from models.errors import NotFound, NoVerdict
 from pipelines import evidence
-from pipelines.agents.checkout import checkout
 from pipelines.agents.decisions import book, text_checks
+from pipelines.checkout import checkout
 from pipelines.git import Git
 from pipelines.text import decode
 

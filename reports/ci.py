@@ -16,7 +16,8 @@ def junit(runs: Sequence[tuple[Judged, Runbook]]) -> str:
     """A suite for each page, with a case for each step and one for the verdict."""
     root = Element("testsuites", name="firstrun")
     for judged, runbook in runs:
-        cases = [*_step_cases(judged, runbook), _verdict_case(judged)]
+        steps = list(_step_cases(judged, runbook))
+        cases = [*steps, _verdict_case(judged, any(case.find("failure") is not None for case in steps))]
         counts = {
             kind: str(sum(case.find(tag) is not None for case in cases))
             for kind, tag in (("failures", "failure"), ("skipped", "skipped"))
@@ -41,10 +42,11 @@ def _step_cases(judged: Judged, runbook: Runbook) -> Iterator[Element]:
         yield case
 
 
-def _verdict_case(judged: Judged) -> Element:
+def _verdict_case(judged: Judged, step_failed: bool) -> Element:
+    """A job that fails has a failed case, even where the break is in a step that only the patched page has."""
     state = judged.state
     case = Element("testcase", classname=state.target, name="verdict")
-    if not judged.new_breaks and (judged.fails or state.outcome in ("inconclusive", "needs_secret")):
+    if not step_failed and (judged.fails or state.outcome in ("inconclusive", "needs_secret")):
         SubElement(case, "failure" if judged.fails else "skipped", message=_sentence(judged))
     SubElement(case, "system-out").text = _sentence(judged)
     return case

@@ -88,9 +88,10 @@ def init(
 ) -> None:
     """Add a stop hook to the repository's own settings, which sends back claims that are not proven."""
     from firstrun import agents_view, settings
-    from pipelines.agents import checkout, hook_settings
+    from pipelines.agents import hook_settings
+    from pipelines.checkout import checkout
 
-    root = checkout.checkout(repo, settings.context().environ).folder
+    root = checkout(repo, settings.context().environ).folder
     files = hook_settings.apply(root, [agent] if agent else hook_settings.vendors_of(root), remove)
     agents_view.hooks(files, remove, as_json)
 

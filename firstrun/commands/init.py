@@ -4,6 +4,7 @@ from typing import Annotated
 import typer
 
 from firstrun import output, settings
+from models.wording import counted
 
 
 def command(
@@ -14,14 +15,16 @@ def command(
     as_json: output.JsonFlag = False,
 ) -> None:
     """Find a repository's quickstarts, and write the settings and a workflow for its pull requests."""
-    from flows.adopt import UNKNOWN_ACTION, WORKFLOW, adopt
+    from firstrun import project
+    from flows.adopt import adopt
+    from pipelines.checkout import checkout
 
-    done = adopt(settings.context(), folder, action)
-    if as_json:
-        output.print_json(vars(done))
-        return
-    lines = [f"Found {page}, with {steps} step{'s' * (steps != 1)}." for page, steps in done.pages.items()]
+    context = settings.context()
+    root = checkout(folder, context.environ).folder
+    done = adopt(context, root, action, project.listed(root))
+    lines = [f"Found {page}, with {counted(steps, 'step')}." for page, steps in done.pages.items()]
     lines += [*(f"Wrote {name}." for name in done.written), *(f"Left {name} as it is." for name in done.kept)]
-    if done.action == UNKNOWN_ACTION and WORKFLOW in done.written:
-        lines.append(f"In {WORKFLOW}, replace {UNKNOWN_ACTION} with the GitHub repository that you got FirstRun from.")
-    output.say(*lines, "Next: `firstrun plan` shows the steps, and `firstrun run` runs them.")
+    lines.append("Next: `firstrun plan` shows the steps, and `firstrun run` runs them.")
+    output.answer(as_json, vars(done), *lines)
+    if done.remedy:
+        output.progress(f"The workflow fails until it names FirstRun's action. {done.remedy}")

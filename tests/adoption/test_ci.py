@@ -1,15 +1,22 @@
 """FirstRun in a maintainer's CI: `init`, the action's own shell steps, and what a job shows."""
 
+import json
 import shutil
 import subprocess
 import sys
+from importlib.metadata import PathDistribution
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
 import yaml
 
+from flows import adopt
+from models.gate import Judged
+from models.runbook import Runbook
+from reports import ci
 from tests.quickstarts import sh
+from tests.records import run_state
 from tests.repositories import commit, git
 
 ROOT = Path(__file__).parents[2]
@@ -125,11 +132,64 @@ def test_init_finds_the_quickstarts_and_overwrites_nothing(cli, repository):
     assert cli("init", "--json", cwd=repository).json["kept"] == first["written"]
 
 
+def test_init_takes_the_pages_that_the_settings_list(cli, repository):
+    (repository / "start.md").write_text(sh("ls"))
+    assert "write pages = " in cli("init", cwd=repository).err
+    (repository / "README.md").write_text(sh("ls"))
+    (repository / "firstrun.toml").write_text("step_timeout = 5")
+    assert 'add pages = ["README.md"]' in cli("init", cwd=repository).err
+    (repository / "firstrun.toml").write_text('pages = ["start.md"]')
+    done = cli("init", "--json", cwd=repository).json
+    assert (done["pages"], done["kept"]) == ({"start.md": 1}, ["firstrun.toml"])
+
+
+def installed_from(monkeypatch, folder, origin):
+    (folder / "direct_url.json").write_text(json.dumps(origin))
+    monkeypatch.setattr(adopt, "distribution", lambda _: PathDistribution(folder))
+
+
+def test_a_workflow_with_no_action_fails_and_says_why_until_one_is_named(context, repository, tmp_path, monkeypatch):
+    installed_from(monkeypatch, tmp_path, {"url": (tmp_path / "firstrun.whl").as_uri(), "archive_info": {}})
+    (repository / "README.md").write_text(sh("ls"))
+    file = repository / adopt.WORKFLOW
+    assert "--action" in adopt.adopt(context, repository, None, None).remedy
+    checkout, step = yaml.safe_load(file.read_text())["jobs"]["firstrun"]["steps"]
+    done = subprocess.run(["bash", "-ec", step["run"]], capture_output=True, text=True)
+    assert done.returncode == 1 and "firstrun init --action" in obeyed(done.stdout)[0]
+
+    file.write_text(file.read_text().replace("timeout-minutes: 60", "timeout-minutes: 9"))
+    assert adopt.adopt(context, repository, "acme/firstrun@v1", [[str(repository / "README.md")]]).remedy is None
+    job = yaml.safe_load(file.read_text())["jobs"]["firstrun"]
+    assert job["timeout-minutes"] == 9
+    assert [step["uses"] for step in job["steps"]] == [checkout["uses"], "acme/firstrun@v1"]
+
+
+def test_the_action_is_the_clones_origin_at_the_newest_commit_that_it_has(context, repository, tmp_path, monkeypatch):
+    (repository / "README.md").write_text(sh("ls"))
+    commit(repository)
+    pushed = (repository / ".git" / (repository / ".git/HEAD").read_text().split()[1]).read_text().strip()
+    git(tmp_path, "clone", str(repository), "my clone")
+    git(clone := tmp_path / "my clone", "remote", "set-url", "origin", "git@github.com:acme/firstrun.git")
+    (clone / "notes.txt").write_text("Not pushed.")
+    commit(clone)
+    installed_from(monkeypatch, tmp_path, {"url": clone.as_uri(), "dir_info": {}})
+    assert adopt.adopt(context, repository, None, None).action == f"acme/firstrun@{pushed}"
+    assert f"uses: acme/firstrun@{pushed}" in (repository / adopt.WORKFLOW).read_text()
+
+
+def test_a_job_that_fails_has_a_failed_case_though_the_break_is_in_no_planned_step():
+    state = run_state("one", "failed")
+    judged = Judged(state=state, fails=True, new_breaks=(state.first_break,))
+    (suite,) = ElementTree.fromstring(ci.junit([(judged, Runbook(steps=()))]))
+    assert suite.get("failures") == "1"
+
+
 @pytest.mark.skipif(not shutil.which("actionlint", path=PROGRAMS), reason="actionlint comes from conda-forge")
 def test_actionlint_accepts_the_workflows_and_the_action(repository):
     (folder := repository / ".github/workflows").mkdir(parents=True)
     shutil.copy(ROOT / "action.yml", repository)
     for file in (*WORKFLOWS.iterdir(), *(ROOT / ".github/workflows").iterdir()):
         (folder / file.name).write_text(file.read_text().replace("OWNER/firstrun@main", "./"))
+    (folder / "unfinished.yml").write_text(adopt._workflow(None, None, True))
     done = subprocess.run([PROGRAMS / "actionlint"], cwd=repository, capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (0, "")

@@ -10,5 +10,5 @@ from pipelines.git import Git
 def checkout(folder: Path, environ: Mapping[str, str]) -> Git:
     top = Git(folder, environ).maybe("rev-parse", "--show-toplevel")
     if not top:
-        raise BadInput(f"{folder.absolute()} is not in a git repository; go to one and try again.")
+        raise BadInput(f"{folder.absolute()} is not in a git repository; go to one, or run `git init`.")
     return Git(Path(top), environ)

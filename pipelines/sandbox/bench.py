@@ -59,7 +59,7 @@ class Bench:
             box = stack.enter_context(self._fence.container(snapshot or self.image_for(prerequisites)))
             limits = Limits(box, yard.options)
             stack.enter_context(limits.watched())
-            fleet = stack.enter_context(Fleet(yard, box, limits, self.notes))
+            fleet = stack.enter_context(Fleet(yard, self._fence, box, limits, self.notes))
             self._builds.offer(yard, box, stack)
             container = Container(yard, box, {**self._env, **(env or {})}, limits, fleet)
             services = [Prerequisite(kind="service", name=name) for name in yard.options.services]

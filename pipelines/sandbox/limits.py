@@ -22,7 +22,7 @@ class Limits:
     """No engine can cap a container's disk on a common file system, so it is measured, and stopped when over."""
 
     def __init__(self, box: Box, options: SandboxOptions) -> None:
-        self.boxes = [box]
+        self._boxes = [box]
         """The container and its sidecars."""
         self._options, self._started = options, time.monotonic()
         self._full = False
@@ -41,12 +41,20 @@ class Limits:
         finally:
             over.set()
 
+    @contextmanager
+    def counting(self, sidecar: Box) -> Iterator[None]:
+        self._boxes.append(sidecar)
+        try:
+            yield
+        finally:
+            self._boxes.remove(sidecar)
+
     def hit(self) -> str | None:
         """The limit that was met since the last call."""
         self._measure()
         if reason := self._stopped():
             return reason
-        events = self.boxes[0].run(["bash", "-c", EVENTS], timeout=30).output
+        events = self._boxes[0].run(["bash", "-c", EVENTS], timeout=30).output
         memory, processes = self._rose(events, r"memory\S+ oom_kill"), self._rose(events, r"pids\S+ max")
         if memory:
             return f"The container ran out of its {self._options.memory_mb:,} MB of memory."
@@ -73,10 +81,10 @@ class Limits:
 
     def _measure(self) -> None:
         written = 0
-        for box in tuple(self.boxes):
+        for box in tuple(self._boxes):
             with suppress(SandboxFailed):
                 written += box.written()
         if written >= self._options.disk_mb * 2**20:
             self._full = True
-            for box in reversed(self.boxes):
+            for box in reversed(self._boxes):
                 box.kill()

@@ -41,7 +41,13 @@ class Yard:
 
     @contextmanager
     def created(
-        self, image: str, *, beside: Box | None = None, extra: Sequence[str] = (), **config: Any
+        self,
+        image: str,
+        *,
+        beside: Box | None = None,
+        volumes_of: Box | None = None,
+        extra: Sequence[str] = (),
+        **config: Any,
     ) -> Iterator[Box]:
         """A container that has not started. `beside` is one whose network it shares, and `extra` capabilities."""
         memory = self.options.memory_mb * 2**20
@@ -54,6 +60,7 @@ class Yard:
             "Ulimits": [{"Name": name, "Soft": most, "Hard": most} for name, most in ulimits.items()],
             "CapDrop": ["ALL"],
             "CapAdd": [*CAPABILITIES, *extra],
+            "VolumesFrom": [volumes_of.id] if volumes_of else [],
             "LogConfig": {"Type": "json-file", "Config": {"max-size": "10m"}},
         } | ({"NetworkMode": f"container:{beside.id}"} if beside else self.link.settings())
         box = Box.create(
@@ -65,10 +72,10 @@ class Yard:
             box.remove()
 
     @contextmanager
-    def idle(self, image: str, *, beside: Box | None = None, extra: Sequence[str] = ()) -> Iterator[Box]:
+    def idle(self, image: str, *, beside: Box | None = None, **config: Any) -> Iterator[Box]:
         """A running container that waits for commands, and ends itself at its time limit."""
-        command = {"Entrypoint": ["bash", "-c"], "Cmd": [IDLE, str(self.options.seconds)], "User": "0:0"}
-        with self.created(image, beside=beside, extra=extra, **command) as box:
+        config |= {"Entrypoint": ["bash", "-c"], "Cmd": [IDLE, str(self.options.seconds)], "User": "0:0"}
+        with self.created(image, beside=beside, **config) as box:
             box.start()
             if beside:
                 yield box

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from typing import Any
 from urllib.parse import urlsplit
 
 from models.errors import NoVerdict
@@ -24,8 +25,8 @@ class Fence:
             self._go_without("it has no bridge network, so containers share the host's")
 
     @contextmanager
-    def container(self, image: str) -> Iterator[Box]:
-        with self._yard.idle(image) as box:
+    def container(self, image: str, **config: Any) -> Iterator[Box]:
+        with self._yard.idle(image, **config) as box:
             if self._yard.link.kind != "host" and (done := self._guard(box)).exit_code:
                 self._go_without((done.output.strip().splitlines() or ["nft failed"])[0])
             yield box

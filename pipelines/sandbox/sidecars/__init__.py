@@ -1,1 +1,1 @@
-"""Backing services, in unprivileged containers that share the page's localhost."""
+"""Backing services, in unprivileged containers that the page reaches on its localhost."""

@@ -114,7 +114,7 @@ def _manage(fleet: Fleet, verb: str, words: Sequence[str], names: Sequence[str])
         elif verb in ("rm", "down"):
             fleet.remove(sidecar)
         elif verb in ("stop", "kill"):
-            sidecar.box.stop()
+            sidecar.stop()
         else:
             fleet.restart(sidecar)
     return Completed(exit_code=0, output=output)

@@ -84,7 +84,7 @@ def _spec(name: str, service: dict[str, Any], values: Mapping[str, str], read_fi
     if _long(listed):
         listed = [f"{key}={text(value)}".replace("$", "$$") for key, value in listed.items() if value is not None]
     ports = (
-        f"{text(port.get('published', port['target']))}:{text(port['target'])}" if _long(port) else text(port)
+        f"{text(port.get('published', ''))}:{text(port['target'])}" if _long(port) else text(port)
         for port in service.get("ports") or ()
     )
     return Spec(
@@ -95,6 +95,7 @@ def _spec(name: str, service: dict[str, Any], values: Mapping[str, str], read_fi
         command=words(service.get("command")),
         entrypoint=words(service.get("entrypoint")),
         aliases=tuple(text(service[key]) for key in ("container_name", "hostname") if key in service),
+        on_localhost=service.get("network_mode") == "host",
     )
 
 

@@ -52,8 +52,8 @@ def read(words: Sequence[str], read_file: ReadFile) -> Spec:
             raise unsupported(what)
     for mount in (*flags["volume"], *flags["mount"]):
         spec.check_mount(mount)
-    # Every port of a sidecar is on localhost, so a page that forgot to publish one would pass.
-    if not rest or not (flags["publish"] or "host" in (*flags["network"], *flags["net"])):
+    on_localhost = "host" in (*flags["network"], *flags["net"])
+    if not rest or not (flags["publish"] or on_localhost):
         raise unsupported("a container that is not a service on a published port")
     from_files = {name: value for file in flags["env-file"] for name, value in env_file(read_file(file)).items()}
     return Spec(
@@ -64,4 +64,5 @@ def read(words: Sequence[str], read_file: ReadFile) -> Spec:
         command=tuple(rest[1:]),
         entrypoint=tuple(flags["entrypoint"][-1:]),
         aliases=(*flags["hostname"], *flags["network-alias"]),
+        on_localhost=on_localhost,
     )

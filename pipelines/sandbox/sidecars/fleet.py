@@ -2,10 +2,9 @@
 
 import re
 import time
-from collections.abc import Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from pathlib import Path
+from functools import cached_property
 from typing import Any
 
 from models.errors import NoVerdict
@@ -14,6 +13,8 @@ from pipelines.sandbox import services
 from pipelines.sandbox.engines.box import Box
 from pipelines.sandbox.images import base, layers
 from pipelines.sandbox.limits import Limits
+from pipelines.sandbox.network.fence import Fence
+from pipelines.sandbox.sidecars.backyard import Backyard, open_backyard
 from pipelines.sandbox.sidecars.spec import Spec, unsupported
 from pipelines.sandbox.yard import Yard
 
@@ -34,25 +35,34 @@ done; echo "$missing"
 class Sidecar:
     spec: Spec
     box: Box
+    listens: set[int]
+    """Its own ports."""
     stack: ExitStack
+    """Closing it removes the container."""
+    published: ExitStack
+    """Closing it frees the ports of the page's localhost."""
+
+    def stop(self) -> None:
+        self.published.close()
+        self.box.stop()
 
 
 class Fleet(ExitStack):
-    def __init__(self, yard: Yard, page: Box, limits: Limits, notes: list[str]) -> None:
+    def __init__(self, yard: Yard, fence: Fence, page: Box, limits: Limits, notes: list[str]) -> None:
         super().__init__()
         self.running: list[Sidecar] = []
-        self._yard, self._page, self._limits, self._notes = yard, page, limits, notes
+        self._yard, self._fence, self._page, self._limits, self._notes = yard, fence, page, limits, notes
 
     def provide(self, name: str, version: str | None) -> Completed:
         """Start a well-known service by its name, or any image."""
         service = services.for_image(name)
         if not service:
-            return self.start(Spec(name))
+            return self.start(Spec(name, on_localhost=True))
         if any(services.for_image(sidecar.spec.image) == service for sidecar in self.running):
             return Completed(exit_code=0, output="")
         image = name if ":" in name or "/" in name else service.image
         image = f"{image.partition(':')[0]}:{version}" if version else image
-        return self.start(Spec(image, service.name, ((service.port, service.port),), service.env))
+        return self.start(Spec(image, service.name, ((service.port, service.port),), service.env, on_localhost=True))
 
     def find(self, name: str) -> Sidecar | None:
         return next((one for one in self.running if name in (one.spec.name, one.box.id, *one.spec.aliases)), None)
@@ -62,42 +72,53 @@ class Fleet(ExitStack):
         if len(self.running) >= MOST:
             raise unsupported(f"more than {MOST} services")
         image, config, usual = self._source(spec)
-        inner = {port for _, port in spec.ports} or usual
-        outer = {port for port, _ in spec.ports}
-        if taken := (outer | inner) - self._silent(outer | inner, once=True):
-            if not taken & outer:
-                raise unsupported(f"two containers that each use port {min(taken)} inside")
-            return Completed(exit_code=125, output=f"Bind for port {min(taken & outer)} failed: already allocated")
+        inner, outer = {port for _, port in spec.ports} or usual, {port for port, _ in spec.ports}
+        network = self._network(spec)
+        if taken := _listening(self._page, outer):
+            return Completed(exit_code=125, output=f"Bind for port {min(taken)} failed: already allocated")
+        # A service on localhost would answer in this one's place, and hide that the page uses the wrong port.
+        provided = {port for one in self.running if one.spec.on_localhost for port in one.listens}
+        if taken := inner & provided or _listening(network, inner):
+            raise unsupported(f"two containers that each use port {min(taken)} inside")
         stack = self.enter_context(ExitStack())
         env = [f"{name}={value}" for name, value in spec.env.items()]
-        box = stack.enter_context(self._started(image, Env=env, **config))
-        sidecar = Sidecar(replace(spec, name=spec.name or box.id[:12]), box, stack)
+        box = stack.enter_context(self._yard.created(image, beside=network, Env=env, **config))
+        stack.enter_context(self._limits.counting(box))
+        sidecar = Sidecar(
+            replace(spec, name=spec.name or box.id[:12]), box, inner, stack, stack.enter_context(ExitStack())
+        )
         self.running.append(sidecar)
-        if not self._ready(box, inner):
-            said = box.logs()
+        names = [name for name in (sidecar.spec.name, *spec.aliases) if re.fullmatch(r"\w[\w.-]*", name)]
+        # Containers in one network share this file, and so find each other by name as they do under Compose.
+        network.run(["bash", "-c", 'echo "127.0.0.1 $*" >>/etc/hosts', "-", *names])
+        started, said = self._launch(sidecar), box.logs()
+        if not started:
             self.remove(sidecar)
-            return Completed(exit_code=1, output=said)
-        self._publish(sidecar)
-        return Completed(exit_code=0, output=box.logs())
+        return Completed(exit_code=0 if started else 1, output=said)
 
     def remove(self, sidecar: Sidecar) -> None:
         self.running.remove(sidecar)
         sidecar.stack.close()
 
     def restart(self, sidecar: Sidecar) -> None:
-        sidecar.box.stop()
-        sidecar.box.start()
-        self._ready(sidecar.box, {port for _, port in sidecar.spec.ports})
+        sidecar.stop()
+        self._launch(sidecar)
 
-    @contextmanager
-    def _started(self, image: str, **config: Any) -> Iterator[Box]:
-        with self._yard.created(image, beside=self._page, **config) as box:
-            box.start()
-            self._limits.boxes.append(box)
-            try:
-                yield box
-            finally:
-                self._limits.boxes.remove(box)
+    @cached_property
+    def _backyard(self) -> Backyard:
+        return self.enter_context(open_backyard(self._yard, self._fence, self._page))
+
+    def _network(self, spec: Spec) -> Box:
+        return self._page if spec.on_localhost else self._backyard.network
+
+    def _launch(self, sidecar: Sidecar) -> bool:
+        """False if it ends before it listens."""
+        sidecar.box.start()
+        if not _ready(self._network(sidecar.spec), sidecar.box, sidecar.listens):
+            return False
+        if sidecar.spec.ports and not sidecar.spec.on_localhost:
+            sidecar.published.enter_context(self._backyard.published(sidecar.spec.ports))
+        return True
 
     def _source(self, spec: Spec) -> tuple[str, dict[str, Any], set[int]]:
         """The image, how to start it, and the ports that it usually listens on."""
@@ -115,31 +136,23 @@ class Fleet(ExitStack):
         config |= {"Entrypoint": list(spec.entrypoint)} if spec.entrypoint else {}
         return spec.image, config, {int(port[:-4]) for port in exposed if port.endswith("/tcp")}
 
-    def _silent(self, ports: Collection[int], *, once: bool = False) -> set[int]:
-        """Those of `ports` that nothing listens on, after waiting up to a second."""
-        argv = ["bash", "-c", WAIT, "-", *(f"{port:04X}" for port in ports)]
-        said = self._page.run(argv, env={"ONCE": "1" if once else ""}).output
-        return {int(port, 16) for port in re.findall(r"\b[0-9A-F]{4}\b", said)}
 
-    def _ready(self, box: Box, ports: set[int]) -> bool:
-        deadline = time.monotonic() + READY_SECONDS
-        while silent := self._silent(ports):
-            if not box.inspect()["State"]["Running"]:
-                return False
-            if silent != ports:
-                deadline = min(deadline, time.monotonic() + OTHER_PORTS_SECONDS)
-            if time.monotonic() > deadline:
-                if silent == ports:
-                    raise NoVerdict(f"A service did not listen on port {min(ports)} within {READY_SECONDS} seconds.")
-                break
-        return True
+def _listening(network: Box, ports: set[int], *, wait: bool = False) -> set[int]:
+    """Those of `ports` that something listens on. `wait` gives the others up to a second."""
+    argv = ["bash", "-c", WAIT, "-", *(f"{port:04X}" for port in ports)]
+    silent = network.run(argv, env={"ONCE": "" if wait else "1"}).output
+    return ports - {int(port, 16) for port in re.findall(r"\b[0-9A-F]{4}\b", silent)}
 
-    def _publish(self, sidecar: Sidecar) -> None:
-        names = [name for name in (sidecar.spec.name, *sidecar.spec.aliases) if re.fullmatch(r"\w[\w.-]*", name)]
-        # Sidecars share this file, and so find each other by name as they do under Compose.
-        self._page.run(["bash", "-c", 'echo "127.0.0.1 $*" >>/etc/hosts', "-", *names])
-        if moved := {outer: inner for outer, inner in sidecar.spec.ports if outer != inner}:
-            script = Path(__file__).with_name("forward.py").read_text()
-            command = [script, *(f"{outer}:{inner}" for outer, inner in moved.items())]
-            forwarder = self._started(base.own(self._yard), Entrypoint=["python3", "-c"], Cmd=command)
-            self._ready(sidecar.stack.enter_context(forwarder), set(moved))
+
+def _ready(network: Box, box: Box, ports: set[int]) -> bool:
+    deadline = time.monotonic() + READY_SECONDS
+    while (open_ports := _listening(network, ports, wait=True)) != ports:
+        if not box.inspect()["State"]["Running"]:
+            return False
+        if open_ports:
+            deadline = min(deadline, time.monotonic() + OTHER_PORTS_SECONDS)
+        if time.monotonic() > deadline:
+            if not open_ports:
+                raise NoVerdict(f"A service did not listen on port {min(ports)} within {READY_SECONDS} seconds.")
+            break
+    return True

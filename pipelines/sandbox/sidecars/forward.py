@@ -1,4 +1,7 @@
-"""Runs in a container: lead ports of localhost to other ports. Each argument is OUTER:INNER."""
+"""Runs in a container: lead connections from one place to another, until a line or the end of the input arrives.
+
+Each argument is FROM=TO. A place is a port of localhost, or the path of a Unix socket.
+"""
 
 import asyncio
 import sys
@@ -11,21 +14,31 @@ async def copy(source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None
         while data := await source.read(65536):
             sink.write(data)
             await sink.drain()
+    with suppress(OSError):
         sink.write_eof()
 
 
-async def relay(port: int, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+async def relay(to: str, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
     with suppress(OSError):
-        inner_reader, inner_writer = await asyncio.open_connection("127.0.0.1", port)
-        await asyncio.gather(copy(reader, inner_writer), copy(inner_reader, writer))
-        inner_writer.close()
+        opening = asyncio.open_connection("127.0.0.1", int(to)) if to.isdigit() else asyncio.open_unix_connection(to)
+        far_reader, far_writer = await opening
+        await asyncio.gather(copy(reader, far_writer), copy(far_reader, writer))
+        far_writer.close()
     writer.close()
 
 
+async def listen(place: str, to: str) -> asyncio.Server:
+    if place.isdigit():
+        return await asyncio.start_server(partial(relay, to), port=int(place))
+    return await asyncio.start_unix_server(partial(relay, to), place)
+
+
 async def main() -> None:
-    pairs = [pair.split(":") for pair in sys.argv[1:]]
-    servers = [await asyncio.start_server(partial(relay, int(inner)), port=int(outer)) for outer, inner in pairs]
-    await asyncio.gather(*(server.serve_forever() for server in servers))
+    servers = [await listen(*pair.split("=")) for pair in sys.argv[1:]]
+    print("listening", flush=True)
+    await asyncio.to_thread(sys.stdin.readline)
+    for server in servers:
+        server.close()
 
 
 if __name__ == "__main__":

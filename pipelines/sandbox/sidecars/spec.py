@@ -19,6 +19,8 @@ class Spec:
     command: tuple[str, ...] = ()
     entrypoint: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
+    on_localhost: bool = False
+    """It is in the page's own network, where each of its ports is open and none is published."""
 
 
 def unsupported(what: str) -> NoVerdict:
@@ -26,14 +28,17 @@ def unsupported(what: str) -> NoVerdict:
 
 
 def ports(published: Iterable[str]) -> tuple[tuple[int, int], ...]:
-    """From `[address:][outer:]inner[/protocol]`, where a port may be a range."""
+    """From `[address:][outer:]inner[/protocol]`, where a port may be a range.
+
+    With no outer port the engine picks one, which a page cannot know, so nothing is published.
+    """
     pairs: list[tuple[int, int]] = []
     for text in published:
         found = re.fullmatch(MAPPING, text)
         if not found:
             raise unsupported(f"the port mapping {text!r}")
-        outer, inner = int(found[1] or found[2]), int(found[2])
-        if found[4] in (None, "tcp"):
+        if found[1] and found[4] in (None, "tcp"):
+            outer, inner = int(found[1]), int(found[2])
             pairs += [(outer + step, inner + step) for step in range(int(found[3] or inner) - inner + 1)]
     return tuple(pairs)
 

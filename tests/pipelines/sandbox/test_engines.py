@@ -238,9 +238,13 @@ def test_docker_run_starts_redis_on_localhost_and_the_next_container_has_none(be
     with bench.container() as container:
         assert container.intercept("docker run -d --name cache -p 6380:6379 redis:7", lambda _: None).exit_code == 0
         assert sh(container, PING.format("localhost/6380")) == "+PONG"
+        assert "refused" in container.run(["bash", "-ec", PING.format("127.0.0.1/6379")]).output
         assert container.intercept("docker exec -it cache redis-cli set a 1", lambda _: None).output == "OK\n"
         assert container.intercept("docker run -d -p 6380:6379 redis", lambda _: None).exit_code == 125
-        assert container.intercept("docker stop cache && docker rm cache", lambda _: None).exit_code == 0
-        assert container.run(["bash", "-ec", PING.format("localhost/6379")]).exit_code != 0
+        assert container.intercept("docker restart cache", lambda _: None).exit_code == 0
+        assert sh(container, PING.format("localhost/6380")) == "+PONG"
+        assert container.intercept("docker stop cache", lambda _: None).exit_code == 0
+        assert "refused" in container.run(["bash", "-ec", PING.format("127.0.0.1/6380")]).output
+        assert container.intercept("docker rm cache", lambda _: None).exit_code == 0
     with bench.container([Prerequisite(kind="service", name="redis")]) as container:
         assert container.intercept("docker exec redis redis-cli exists a", lambda _: None).output == "0\n"

@@ -49,7 +49,11 @@ def test_compose_starts_real_postgres_and_redis_and_down_stops_them(container):
     assert do(f"docker compose exec -T db {query.format('pw')}").output == "shop\n"
     assert "password authentication failed" in do(f"docker-compose exec db {query.format('wrong')}").output
     assert do('docker exec \\\n  -e WORDS="a > b" db printenv WORDS').output == "a > b\n"
-    assert "NOAUTH" in sh(container, "exec 3<>/dev/tcp/cache/6379; printf 'PING\\r\\n' >&3; head -1 <&3")
+    assert (
+        "NOAUTH"
+        in do("docker compose exec db bash -c 'exec 3<>/dev/tcp/cache/6379; echo PING >&3; head -1 <&3'").output
+    )
+    assert "NOAUTH" in sh(container, "exec 3<>/dev/tcp/localhost/6379; printf 'PING\\r\\n' >&3; head -1 <&3")
     assert do("docker compose down -v").exit_code == 0
     assert container.run(["bash", "-c", ": </dev/tcp/localhost/5432"]).exit_code != 0
 
@@ -95,7 +99,7 @@ def test_a_line_that_only_mentions_docker_is_left_to_the_shell(container, line):
 
 
 def test_docker_run_is_read_however_its_flags_are_spelled():
-    line = "-itd --rm -p6333:6333 --publish=127.0.0.1:81-82:91-92/tcp -p 53/udp -e A=b=c --env-file e --name q"
+    line = "-itd --rm -p6333:6333 --publish=127.0.0.1:81-82:91-92/tcp -p 53:53/udp -p 80 -e A=b=c --env-file e --name q"
     words = shlex.split(f"{line} -v ./storage:/qdrant/storage:z qdrant/qdrant serve -p 1")
     ports = ((6333, 6333), (81, 91), (82, 92))
     expected = Spec("qdrant/qdrant", "q", ports, {"A": "b=c", "B": "2"}, ("serve", "-p", "1"))

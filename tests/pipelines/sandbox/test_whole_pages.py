@@ -78,6 +78,13 @@ def test_a_trusted_page_gets_the_index_password_and_no_stored_file_does(run):
     assert b"hunter22" not in stored
 
 
+def test_a_page_that_publishes_one_port_and_connects_to_the_other_is_broken(cli, tmp_path):
+    connect = "python -c \"import socket; socket.create_connection(('127.0.0.1', 6379))\""
+    (tmp_path / "page.md").write_text(f"```bash\ndocker run -d -p 6380:6379 redis\n{connect}\n```\n")
+    answer = cli("run", "page.md", "--json").json
+    assert (answer["outcome"], answer["first_break"]["n"]) == ("docs_bug", 2)
+
+
 @pytest.mark.parametrize(("queue", "outcome"), [("sums", "passes"), ("totals", "docs_bug")])
 def test_an_rq_worker_on_redis_takes_a_job_only_from_the_right_queue(cli, tmp_path, queue, outcome):
     page = RQ.replace("rq worker sums", f"rq worker {queue}")

@@ -98,7 +98,7 @@ class Builder:
         self._paragraphs: list[str] = []
         self._anchors: list[str] = []
         self._role = ""
-        self._numbers = count(1)
+        self._numbers, self._blocks = count(1), count(1)
         self._just_left: Scope | None = None
         self._groups: dict[int, tuple[list[str], set[str]]] = {}
 
@@ -132,6 +132,7 @@ class Builder:
         blank = next((index for index, line in enumerate(lines) if line.strip()), None)
         if blank is None:
             return
+        limits.check(next(self._blocks), limits.BLOCKS, "blocks of code", self.document.path)
         block.line, block.text = block.line_at(blank), "\n".join(lines[blank:]).rstrip("\n")
         grouped = bool(self.scopes) and self.scopes[-1].kind == "code_group"
         if grouped:

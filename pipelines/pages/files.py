@@ -1,18 +1,15 @@
 """Pages on this machine, and the repository around them."""
 
-import json
 import os.path
-import re
-import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from models.errors import BadInput, NotFound
 from models.route import Source
-from pipelines.pages import includes, limits
+from pipelines.pages import includes, limits, manifests
 from pipelines.pages.origin import FORMATS, Origin, format_of
-from pipelines.text import decode, encoding_of
+from pipelines.text import encoding_of
 
 
 def exists(name: str) -> bool:
@@ -20,18 +17,25 @@ def exists(name: str) -> bool:
 
 
 def locate(name: str) -> Path:
-    """The file, or the README of a folder."""
+    """The file, or the README of a folder, with its links followed."""
     if not name or not exists(name):
         raise NotFound(f"There is no file {name!r}; name a file, a URL, pypi:NAME or npm:NAME.")
-    path = Path(name).expanduser().resolve()
-    if path.is_dir():
-        readmes = sorted(each for each in path.iterdir() if each.stem.lower() == "readme" and each.is_file())
-        if not readmes:
-            raise NotFound(f"The folder {name} has no README; name a page in it.")
-        return min(readmes, key=lambda each: each.suffix.lower() not in FORMATS)
-    if not path.is_file():
+    named = Path(name).expanduser()
+    page = _readme(named) if named.is_dir() else named
+    if not page.is_file():
         raise BadInput(f"{name} is not a regular file; save the page and name that file.")
-    return path
+    # A link that came with a repository or a folder is its author's choice of file, and not the user's.
+    home = root_of([page.parent.resolve() / page.name])
+    if page.is_symlink() and (named.is_dir() or (home / ".git").exists()) and not _may_read(page.resolve(), home):
+        raise BadInput(f"{page} links to a file that is no part of the docs in {home}; name that file itself.")
+    return page.resolve()
+
+
+def _readme(folder: Path) -> Path:
+    readmes = sorted(each for each in folder.iterdir() if each.stem.lower() == "readme" and each.is_file())
+    if not readmes:
+        raise NotFound(f"The folder {folder} has no README; name a page in it.")
+    return min(readmes, key=lambda each: each.suffix.lower() not in FORMATS)
 
 
 def root_of(paths: Sequence[Path]) -> Path:
@@ -40,23 +44,24 @@ def root_of(paths: Sequence[Path]) -> Path:
 
 
 def origin(path: Path, root: Path) -> Origin:
-    source = _source(path, root)
+    """Paths are given from `root`, which lies above the page's own repository where a route spans several."""
+    source, home = _source(path, root), root_of([path])
     if "\0" in source.text:
         raise BadInput(f"{path} is not text; FirstRun reads Markdown, MDX, reStructuredText, HTML and notebooks.")
 
     def neighbour(name: str) -> Source | None:
         with suppress(OSError, RuntimeError):
-            found = (root / name).resolve()
-            if (
-                found.is_relative_to(root)
-                and found.is_file()
-                and not includes.PRIVATE.search(found.relative_to(root).as_posix())
-            ):
+            if _may_read(found := (root / name).resolve(), home):
                 return _source(found, root).model_copy(update={"path": name})
         return None
 
-    return Origin(
-        str(path), source, format_of(path.name, source.text), package=_package(path, root), neighbour=neighbour
+    form, package = format_of(path.name, source.text), manifests.package_of(path, home)
+    return Origin(str(path), source, form, package=package, neighbour=neighbour)
+
+
+def _may_read(file: Path, home: Path) -> bool:
+    return (
+        file.is_relative_to(home) and file.is_file() and not includes.PRIVATE.search(file.relative_to(home).as_posix())
     )
 
 
@@ -65,24 +70,3 @@ def _source(path: Path, root: Path) -> Source:
     data = path.read_bytes()
     encoding = encoding_of(data)
     return Source(path=path.relative_to(root).as_posix(), text=data.decode(encoding), encoding=encoding)
-
-
-def _package(page: Path, root: Path) -> str | None:
-    """The package that the nearest manifest names."""
-    for folder in page.parents:
-        if not folder.is_relative_to(root):
-            break
-        with suppress(OSError, ValueError, KeyError, TypeError):
-            manifest = tomllib.loads(decode((folder / "pyproject.toml").read_bytes()))
-            return f"pypi:{(manifest.get('project') or manifest['tool']['poetry'])['name']}"
-        for name in ("setup.cfg", "setup.py"):
-            with suppress(OSError):
-                if named := re.search(
-                    r"""(?m)(?:^name *= *|\bname=["'])(\w[\w.-]*)""", decode((folder / name).read_bytes())
-                ):
-                    return f"pypi:{named[1]}"
-        with suppress(OSError, ValueError, KeyError, AttributeError):
-            manifest = json.loads(decode((folder / "package.json").read_bytes()))
-            if not manifest.get("private"):
-                return f"npm:{manifest['name']}"
-    return None

@@ -14,7 +14,10 @@ Fetch = Callable[[str], str | None]
 """The text of a path under the route's root, or None."""
 
 # They lie inside a repository, but hold credentials and are no part of its docs.
-PRIVATE = re.compile(r"(^|/)(\.git|\.env|\.env\.local|\.npmrc|\.pypirc|\.netrc)(/|$)", re.IGNORECASE)
+PRIVATE = re.compile(
+    r"(?i)(^|/)\.(git|git-credentials|npmrc|pypirc|netrc|ssh|aws|docker/config\.json|kube|gnupg|envrc"
+    r"|env(\.(?!(example|sample|template|dist)$)[^/]+)?)(/|$)"
+)
 # A page with none of these includes nothing, and need not be read for its includes.
 MARKERS = re.compile(r"""(?i)include(\s?::|\})|\{[%{][-#\s]*include|8<|\{[!*]|<<<|file=|\sfrom\s+\\?['"]""")
 
@@ -49,6 +52,7 @@ class Includes:
             if path not in self._open and (text := self._fetch(path)) is not None:
                 self._size += len(text)
                 limits.check(self._size, limits.PAGE_BYTES, "bytes of included text", self._page)
+                limits.check_lines(text, path)
                 return _cut(path, split_lines(text), options or {})
         return None
 

@@ -32,20 +32,26 @@ def read(builder: Builder, includes: Includes, path: str, text: str, *, mdx: boo
             if title and not builder.document.title:
                 builder.heading(0, title[1].strip(" \"'"))
             lines[: end + 1] = [""] * (end + 1)
-    _Reader(builder, includes, path, line, mdx).read(parser().parse("\n".join(lines), {"mdx": mdx}))
+    _Reader(builder, includes, path).read("\n".join(lines), line, mdx)
 
 
 class _Reader:
-    def __init__(self, builder: Builder, includes: Includes, path: str, first_line: int, mdx: bool) -> None:
-        self.builder, self.includes, self.path, self.first_line, self.mdx = builder, includes, path, first_line, mdx
+    def __init__(self, builder: Builder, includes: Includes, path: str) -> None:
+        self.builder, self.includes, self.path = builder, includes, path
         self.components = Components(builder, path, self._include)
         self.indented: list[Scope] = []
         self.marked: list[Scope] = []
+        self.depth = 0
 
-    def read(self, tokens: list[Token]) -> None:
+    def read(self, text: str, first_line: int, mdx: bool) -> None:
+        self.depth += 1
+        self._tokens(parser().parse(text, {"mdx": mdx}), first_line)
+        self.depth -= 1
+
+    def _tokens(self, tokens: list[Token], first_line: int) -> None:
         for index, token in enumerate(tokens):
-            limits.check(token.level // 2, limits.NESTING, "levels of nesting", self.path)
-            line = self.first_line + (token.map[0] if token.map else 0)
+            limits.check(token.level // 2 + self.depth - 1, limits.NESTING, "levels of nesting", self.path)
+            line = first_line + (token.map[0] if token.map else 0)
             match token.type:
                 case "inline" if tokens[index - 1].type == "heading_open":
                     self._heading(int(tokens[index - 1].tag[1]), token.content)
@@ -86,7 +92,7 @@ class _Reader:
         if directive := re.match(r"\{([\w:-]+)\}\s*(.*)", info.strip()):
             self._directive(directive[1], directive[2], text, line)
         elif info.strip() == "mdx-code-block":
-            self.read(parser().parse("\n" * (line - self.first_line) + text, {"mdx": True}))
+            self.read(text, line, mdx=True)
         elif not text.strip() and (name := attributes(info).get("file")):
             self._include(name, line - 1, *fence_info(info))
         else:
@@ -107,10 +113,8 @@ class _Reader:
         options = dict(re.findall(r"^:?([\w-]+): *(.*)", head[0], re.MULTILINE))
         body, start = text[head.end() :], line + head[0].count("\n")
         if name in ("include", "literalinclude"):
-            language = options.get("language", "text" if argument.endswith(PAGE_SUFFIXES) else "")
-            self._include(
-                argument, line - 1, language if name != "include" else "", options.get("caption", ""), options
-            )
+            language = options.get("language", "text") if name == "literalinclude" else ""
+            self._include(argument, line - 1, language, options.get("caption", ""), options)
         elif name in CODE_DIRECTIVES or name in ("python", "bash", "r"):
             language = argument or ("python" if name in ("doctest", "testcode", "code-cell") else name)
             self._code(body, start, "" if language in CODE_DIRECTIVES else language.lower(), options.get("caption", ""))
@@ -160,6 +164,7 @@ class _Reader:
     def _include(
         self, name: str, line: int, language: str = "", caption: str = "", options: dict[str, str] | None = None
     ) -> None:
+        """With no `language`, a Markdown file is read as a part of the page. `text` goes by the file's suffix."""
         name, _, part = name.partition(":") if "://" not in name else (name, "", "")
         if part:
             options = {"lines" if re.fullmatch(r"[\d:,]+", part) else "section": part}

@@ -48,6 +48,5 @@ def fence_info(info: str) -> tuple[str, str]:
     language, rest = (match[1], match[2].strip(" {}[]\"'")) if match else ("", "")
     if "." in language.strip(".") and not caption:
         language, caption = language.rpartition(".")[2], language
-    return language.lower(), caption or (
-        "" if rest.startswith((".", "#")) and "/" not in rest and " " in rest else rest
-    )
+    only_classes = rest.startswith((".", "#")) and "/" not in rest and " " in rest
+    return language.lower(), caption or ("" if only_classes else rest)

@@ -8,7 +8,7 @@ from pipelines.pages.includes import Fetch, Includes
 
 def read(page: Page, text: str, fetch: Fetch) -> Document:
     limits.check(len(text), limits.PAGE_BYTES, "bytes", page.path)
-    limits.check(max(text.count("\n"), text.count("\r")), limits.PAGE_LINES, "lines", page.path)
+    limits.check_lines(text, page.path)
     builder, includes = Builder(page.path), Includes(page.path, fetch)
     match page.format:
         case "rst":

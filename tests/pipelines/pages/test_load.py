@@ -15,8 +15,8 @@ def repository(tmp_path):
     return tmp_path / "repo"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
-@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "windows-1252"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_a_page_reads_alike_however_it_was_saved(context, tmp_path, encoding, ending):
     data = PAGE.replace("\n", ending).encode(encoding)
     (tmp_path / "page.md").write_bytes(data)
@@ -60,6 +60,45 @@ def test_an_include_cannot_leave_the_repository_or_read_its_keys(context, reposi
     route = load_route(context, [str(repository / "docs/a.md")])
     assert "private" not in route.model_dump_json()
     assert plan(route).skipped[0].relied_on
+
+
+@pytest.mark.parametrize(
+    ("name", "is_read"), [(".env.production", False), (".ssh/id_rsa", False), (".aws/a", False), (".env.example", True)]
+)
+def test_an_include_reads_no_credentials(context, repository, name, is_read):
+    (repository / name).parent.mkdir(exist_ok=True)
+    (repository / name).write_text("A=private")
+    (repository / "a.md").write_text(f'--8<-- "{name}"')
+    assert ("private" in load_route(context, [str(repository / "a.md")]).model_dump_json()) == is_read
+
+
+def test_a_route_through_two_folders_opens_nothing_between_them(context, repository, tmp_path):
+    (tmp_path / "outside.sh").write_text("echo private")
+    (tmp_path / "other").mkdir()
+    (tmp_path / "other/a.md").write_text('--8<-- "outside.sh"')
+    (repository / "run.sh").write_text("ls")
+    (repository / "docs/b.md").write_text('--8<-- "../../outside.sh"\n\n--8<-- "run.sh"')
+    route = load_route(context, [str(tmp_path / "other/a.md"), str(repository / "docs/b.md")])
+    assert [source.path for source in route.sources] == ["other/a.md", "repo/docs/b.md", "repo/run.sh"]
+
+
+@pytest.mark.parametrize("named", ["", "README.md"])
+def test_a_readme_may_link_only_into_its_repository(context, repository, named):
+    for target in (repository.parent / "outside.md", repository / ".env", repository / "docs/index.md"):
+        target.write_text(PAGE)
+        (repository / "README.md").unlink(missing_ok=True)
+        (repository / "README.md").symlink_to(target)
+        if target.name != "index.md":
+            with pytest.raises(BadInput, match="links to a file"):
+                load_route(context, [str(repository / named)])
+    assert load_route(context, [str(repository / named)]).pages[0].path == "docs/index.md"
+
+
+def test_an_include_has_the_limits_of_a_page(context, repository):
+    (repository / "long.md").write_text("\n" * (limits.PAGE_LINES + 1))
+    (repository / "a.md").write_text('--8<-- "long.md"')
+    with pytest.raises(OverLimit, match=r"long\.md is over the limit of 100,000 lines"):
+        load_route(context, [str(repository / "a.md")])
 
 
 def test_what_is_no_page_is_refused(context, tmp_path):

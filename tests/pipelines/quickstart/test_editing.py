@@ -3,7 +3,10 @@ import json
 import pytest
 
 from models.config import PlanOptions
+from models.errors import BadInput
+from models.route import Source
 from models.run import Edit, Repair
+from pipelines.git import GitFailed
 from pipelines.quickstart import patch
 from pipelines.quickstart.draft import Draft
 from pipelines.quickstart.planning.plan import plan
@@ -46,6 +49,21 @@ def test_a_patch_keeps_prompts_indentation_and_line_ends(context, name, before, 
     assert fixed.sources[0].text == after
     original = route_of(before, name)
     assert patch.applied(original, patch.between(original, fixed, context.environ), context.environ) == fixed
+
+
+@pytest.mark.parametrize("name", ["../outside.md", "link.md", "folder/outside.md"])
+def test_a_patch_is_never_written_outside_the_pages_folder(tmp_path, name):
+    (root := tmp_path / "repo").mkdir()
+    (root / "link.md").symlink_to(tmp_path / "outside.md")
+    (root / "folder").symlink_to(tmp_path)
+    with pytest.raises(BadInput, match="outside the page's folder"):
+        patch.place(root, Source(path=name, text=""))
+
+
+def test_a_patch_that_names_a_file_above_the_page_is_refused(context):
+    diff = b"--- /dev/null\n+++ b/../outside.md\n@@ -0,0 +1 @@\n+a\n"
+    with pytest.raises(GitFailed, match="invalid path"):
+        patch.applied(route_of("a"), diff, context.environ)
 
 
 def test_a_notebook_stays_json():

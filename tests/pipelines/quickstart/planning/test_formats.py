@@ -111,11 +111,24 @@ def test_a_damaged_notebook_is_refused(planned, text):
 
 
 @pytest.mark.parametrize(
-    ("name", "text"), [("a.md", "> " * 200 + "a"), ("a.rst", "- " * 200 + "a"), ("a.html", "<details>" * 200)]
+    ("name", "text"),
+    [
+        ("a.md", "> " * 200 + "a"),
+        ("a.md", "```mdx-code-block\n" * 400),
+        ("a.rst", "- " * 200 + "a"),
+        ("a.html", "<details>" * 200),
+    ],
+    ids=["quotes", "fences", "lists", "tags"],
 )
 def test_deep_nesting_is_refused(planned, name, text):
     with pytest.raises(OverLimit, match="levels of nesting"):
         planned(text, name)
+
+
+@pytest.mark.parametrize(("count", "limit"), [(2001, "2,000 steps"), (20_001, "20,000 blocks of code")])
+def test_too_many_steps_or_blocks_are_refused(planned, count, limit):
+    with pytest.raises(OverLimit, match=limit):
+        planned("<pre>ls</pre>" * count, "a.html")
 
 
 PIECES = [

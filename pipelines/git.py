@@ -1,5 +1,7 @@
 """The one way to run git: no prompts, hooks or pagers, and no program that a repository names for itself."""
 
+import os
+import signal
 import subprocess
 import tempfile
 import threading
@@ -116,8 +118,7 @@ class Git:
             for name in wanted:
                 if not (header := out.readline()):
                     break
-                size = header.split()[-1]
-                yield name, out.read(int(size) + 1)[:-1] if size.isdigit() else None
+                yield name, _contents(header, out)
 
     @contextmanager
     def reader(self) -> Iterator[Callable[[str], bytes | None]]:
@@ -131,8 +132,7 @@ class Git:
                     process.stdin.flush()
                 if not (header := process.stdout.readline()):
                     raise GitFailed(f"git could not read the object {name}.")
-                size = header.split()[-1]
-                return process.stdout.read(int(size) + 1)[:-1] if size.isdigit() else None
+                return _contents(header, process.stdout)
 
             yield read
 
@@ -161,9 +161,18 @@ class Git:
         try:
             yield process
         finally:
-            process.kill()
+            if process.poll() is None:
+                # The whole group, or the helper that talks to a silent server would wait for ever.
+                with suppress(OSError):
+                    os.killpg(process.pid, signal.SIGKILL)
             with suppress(BrokenPipeError):
                 process.__exit__(None, None, None)
+
+
+def _contents(header: bytes, out: IO[bytes]) -> bytes | None:
+    """What follows a header of `cat-file --batch`, which ends in the size, or in a word if there is no such object."""
+    size = header.split()[-1]
+    return out.read(int(size) + 1)[:-1] if size.isdigit() else None
 
 
 def _feed(pipe: IO[bytes], data: bytes) -> None:

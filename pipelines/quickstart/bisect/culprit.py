@@ -4,12 +4,11 @@ from datetime import date, timedelta
 from typing import Any
 
 from packaging.utils import canonicalize_name
-from packaging.version import Version
 
 from models.errors import BadInput, NoVerdict
 from models.followups import ProbeResult, Release
 from pipelines.quickstart.bisect.probing import Outcome, Package, Prober
-from pipelines.quickstart.bisect.registry import Registry
+from pipelines.quickstart.bisect.registry import Registry, between
 from pipelines.quickstart.bisect.search import boundary
 from pipelines.quickstart.repair.installs import naming
 
@@ -27,7 +26,18 @@ def find(prober: Prober, index: Registry, name: str | None, today: date, error: 
     package = next((each for each in now.installed if each[1] in (name, canonicalize_name(name))), None)
     if package is None:
         raise BadInput(f"The run did not install {name}; leave --package out to search every dependency.")
-    releases = [each for each in index.releases(*package) if Version(each.version) <= Version(now.installed[package])]
+    installed = now.installed[package]
+    releases = between(index.releases(*package), "0", installed)
+    # The run's own release may be a pre-release or withdrawn, and then nothing is known yet of the one before it.
+    if (
+        releases
+        and releases[-1].version != installed
+        and prober.probe(None, package, releases[-1].version).result != "bad"
+    ):
+        return {
+            "package": package[1],
+            "reason": f"The run had {installed}, and the stable release before it did not break so.",
+        }
     found = _by_releases(prober, package, releases, None, {len(releases) - 1: "bad"}) if releases else None
     return found or {"package": package[1], "reason": f"No release of {package[1]} that was tried makes the step pass."}
 
@@ -53,8 +63,9 @@ def _by_days(prober: Prober, index: Registry, now: Outcome, today: date, error: 
     good, bad = ends
     suspects = sorted(moved(good, bad), key=lambda each: (each[1] not in error.lower(), each not in direct))
     for package in suspects[:MAX_SUSPECTS]:
-        low, high = (Version(outcomes[end].installed[package]) for end in ends)
-        releases = [each for each in index.releases(*package) if low <= Version(each.version) <= high]
+        releases = between(
+            index.releases(*package), outcomes[good].installed[package], outcomes[bad].installed[package]
+        )
         if len(releases) > 1 and (found := _isolated(prober, package, releases, days[bad])):
             return found
     names = ", ".join(name for _, name in suspects) or "no package"

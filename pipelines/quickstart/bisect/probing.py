@@ -77,9 +77,8 @@ class Prober:
             outcome = self._seen[key] = self._judge(attempt, package, version)
             named = {"as_of": day, "package": package and package[1], "version": version, "seconds": attempt.seconds}
             self.probes.append(Probe.model_validate({**named, "result": outcome.result, "detail": outcome.detail}))
-            self._say(
-                f"{f'{package[1]} {version}' if package else f'As of {day}' if day else 'Today'}: {outcome.result}"
-            )
+            tried = f"{package[1]} {version}" if package else f"As of {day}" if day else "Today"
+            self._say(f"{tried}: {outcome.result}")
         return self._seen[key]
 
     def _with(self, constraints: str, day: date | None) -> Conditions:

@@ -1,6 +1,7 @@
 """What the package indexes held on a day. It is asked from a container, since resolving may run a package's code."""
 
 import json
+import re
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -13,9 +14,8 @@ from packaging.version import InvalidVersion, Version
 from models.errors import Unreachable
 from models.followups import Release
 from models.runbook import Step
-from pipelines.pages.shell_syntax import commands
 from pipelines.quickstart import blame
-from pipelines.quickstart.repair.installs import INSTALLERS
+from pipelines.quickstart.planning.installs import installs_in
 from pipelines.quickstart.signature import telling_lines
 from pipelines.sandbox.container import Container
 
@@ -47,21 +47,31 @@ class Registry:
         return None if done.exit_code else done.output
 
 
+def between(releases: Iterable[Release], low: str, high: str) -> list[Release]:
+    """With both ends, each of which may be a pre-release."""
+    return [each for each in releases if _order(low) <= _order(each.version) <= _order(high)]
+
+
+def _order(version: str) -> Version:
+    """On npm, whatever follows a hyphen marks a pre-release."""
+    return Version(re.sub(r"-.*", ".dev0", version))
+
+
 def cutoff(day: date) -> str:
     return f"{day}T23:59:59Z"
 
 
 def requirements(steps: Iterable[Step]) -> list[str]:
     """What the steps ask pip and its kin for by name."""
-    found = []
-    for words in (words for step in steps if step.language == "shell" for words in commands(step.text)):
-        if INSTALLERS["pypi"].search(" ".join(words)) or words[:2] == ("pipx", "install"):
-            start = next(index for index, word in enumerate(words) if word in ("install", "add"))
-            for before, word in zip(words[start:], words[start + 1 :], strict=False):
-                with suppress(InvalidRequirement):
-                    if before not in ("-r", "-c", "-e", "-i", "-f", "--group") and not Requirement(word).url:
-                        found.append(word)
-    return found
+    installs = (each for step in steps if step.language == "shell" for each in installs_in(step.text))
+    return [word for each in installs if each.registry == "pypi" for word in each.asked if _is_release(word)]
+
+
+def _is_release(word: str) -> bool:
+    try:
+        return not Requirement(word).url and not word.endswith((".whl", ".tar.gz", ".zip"))
+    except InvalidRequirement:
+        return False
 
 
 def _stable(dated: dict[str, str]) -> Iterator[Release]:

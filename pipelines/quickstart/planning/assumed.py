@@ -7,8 +7,8 @@ from collections import Counter
 from models.route import Route
 from pipelines.quickstart.planning import console, snippets
 from pipelines.quickstart.planning.draft import Draft
-from pipelines.quickstart.planning.installs import canonical, install_in
-from pipelines.quickstart.planning.knowledge import table, words
+from pipelines.quickstart.planning.installs import canonical, distribution, install_in
+from pipelines.quickstart.planning.knowledge import words
 
 
 def packages(draft: Draft, route: Route, titles: str, prose: str) -> tuple[str, ...]:
@@ -47,7 +47,7 @@ def _imported(draft: Draft) -> list[str]:
             if name in own or name.startswith((".", "node:", "/")) or f"{name}.py" in draft.mentioned:
                 continue
             if step.language == "python" and name not in sys.stdlib_module_names:
-                found.append(f"pypi:{table('programs')['packages'].get(name, name)}")
+                found.append(f"pypi:{distribution(name)}")
             elif step.language == "javascript" and name.partition("/")[0] not in words("node_modules"):
                 found.append("npm:" + "/".join(name.split("/")[: 1 + name.startswith("@")]))
     return found

@@ -14,6 +14,7 @@ from pipelines.quickstart.planning.knowledge import says, sentences, shows_failu
 from pipelines.quickstart.planning.rivals import Rivals
 
 GUESS = 0.6
+EXCLUDED = "the settings skip it"
 
 
 @dataclass
@@ -124,10 +125,13 @@ class Draft:
         self.just_ran = False
         self.skipped.append(Skipped(text=text, file=block.file, line=line, reason=reason, **fields))
 
+    def is_excluded(self, text: str) -> bool:
+        return any(skip in text for skip in self.options.skip)
+
     def blank_in(self, text: str, shell: bool) -> str | None:
         """Why the text cannot be run as it stands."""
-        if any(skip in text for skip in self.options.skip):
-            return "the settings skip it"
+        if self.is_excluded(text):
+            return EXCLUDED
         blanks = placeholders.find(placeholders.fill(text, self.options.values), shell).blanks
         return f"holds the placeholder {blanks[0].strip('(= ')}" if blanks else None
 

@@ -113,7 +113,7 @@ def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
 
 def _lacks_input(draft: Draft, block: Block, typed: Typed, files: set[str]) -> str | None:
     script = console.program(typed.text)
-    fed = [line[0] for line in shell_syntax.commands(typed.text)[1:] if line] if " | " in typed.text else []
+    fed = [line[0] for line in shell_syntax.commands(typed.text)[1:]] if " | " in typed.text else []
     if draft.installed.intersection(fed) and not console.is_known(typed.text, draft.known):
         return f"an example that needs {script}, which the page does not install"
     stray = re.match(r"\./(?!node_modules|\.?v?env)", script) and posixpath.basename(script) not in draft.mentioned

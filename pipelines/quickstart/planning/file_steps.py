@@ -8,7 +8,7 @@ from itertools import dropwhile
 from pipelines.pages.document import Block
 from pipelines.quickstart.planning import naming, snippets, tour, unnamed
 from pipelines.quickstart.planning.console import Typed
-from pipelines.quickstart.planning.draft import GUESS, Draft
+from pipelines.quickstart.planning.draft import EXCLUDED, GUESS, Draft
 from pipelines.quickstart.planning.installs import install_in
 from pipelines.quickstart.planning.knowledge import cue, last_sentence, says, shows_failure, words
 from pipelines.quickstart.planning.naming import Name
@@ -27,8 +27,8 @@ def add(draft: Draft, block: Block, language: str) -> bool:
         draft.skip(block, "text for the reader's own README")
     elif _only_shown(draft, block, name):
         draft.skip(block, f"shows what {path} holds")
-    elif any(skip in block.text for skip in draft.options.skip):
-        draft.skip(block, "the settings skip it")
+    elif draft.is_excluded(block.text):
+        draft.skip(block, EXCLUDED)
     elif blank := draft.blank_in(path, shell=False):
         draft.skip(block, f"its path {blank}")
     else:

@@ -3,34 +3,27 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 from pipelines.pages import shell_syntax
-from pipelines.quickstart.planning.knowledge import table
+from pipelines.quickstart.planning.knowledge import table, words
 
-TAKES_A_VALUE = frozenset(
-    [
-        "-r",
-        "-c",
-        "-i",
-        "-f",
-        "-n",
-        "--requirement",
-        "--index-url",
-        "--extra-index-url",
-        "--channel",
-        "--python",
-        "--group",
-    ]
-)
+SOURCE = re.compile(r"(\S+@)?(git[+:]|https?:)|\.|github:|.*\.(whl|tar\.gz)$|\S+ @ \S")
+PACKAGE = re.compile(r"(?:npm:|jsr:|conda-forge::|python3?-(?=\w))?((?:@[\w.-]+/)?\w[\w.-]*)(?![\w.-]*[+:/])")
 
 
 @dataclass(frozen=True)
 class Install:
     tool: str
     registry: str
+    asked: tuple[str, ...]
+    """The arguments that name something to install, as they are written."""
     packages: tuple[str, ...]
     from_source: bool
-    extras: bool
+
+    @property
+    def extras(self) -> bool:
+        return any("[" in word for word in self.asked)
 
     @property
     def rank(self) -> int:
@@ -41,30 +34,32 @@ def canonical(name: str) -> str:
     return re.sub(r"[-_.]+", "-", name).lower()
 
 
-@lru_cache(maxsize=4096)
+def distribution(name: str) -> str:
+    """The package that provides a Python module or a command."""
+    return str(table("programs")["distributions"].get(name, name))
+
+
 def install_in(command: str) -> Install | None:
+    return next(iter(installs_in(command)), None)
+
+
+@lru_cache(maxsize=4096)
+def installs_in(command: str) -> tuple[Install, ...]:
     if not re.search(r"install|\b(add|i|get)\b", command):
-        return None
-    for words in shell_syntax.commands(command):
-        line = " ".join(words)
-        for tool, known in table("programs")["installers"].items():
-            if match := re.match(rf"(?:{known['words']})(?: |$)", line):
-                return _read(tool, known["registry"], line[match.end() :].split())
+        return ()
+    return tuple(filter(None, map(_install, shell_syntax.commands(command))))
+
+
+def _install(command: tuple[str, ...]) -> Install | None:
+    for tool, known in table("programs")["installers"].items():
+        if match := re.match(rf"(?:{known['words']})(?: |$)", " ".join(command)):
+            return _read(tool, known["registry"], command[len(match[0].split()) :])
     return None
 
 
-def _read(tool: str, registry: str, arguments: list[str]) -> Install:
-    named = [
-        word
-        for before, word in zip(["", *arguments], arguments, strict=False)
-        if not word.startswith("-") and before not in TAKES_A_VALUE
-    ]
-    source = "-e" in arguments or any(
-        re.match(r"(\S+@)?(git[+:]|https?:)|\.|github:|.*\.(whl|tar\.gz)$", word) for word in named
-    )
-    found = (
-        re.match(r"(?:npm:|jsr:|conda-forge::|python3?-(?=\w))?((?:@[\w.-]+/)?\w[\w.-]*)(?![\w.-]*[+:/])", word)
-        for word in named
-    )
-    packages = tuple(match[1] if registry == "npm" else canonical(match[1]) for match in found if match)
-    return Install(tool, registry, packages, source, any("[" in word for word in named))
+def _read(tool: str, registry: str, arguments: tuple[str, ...]) -> Install:
+    valued = words("options_with_a_value")
+    named = tuple(word for before, word in pairwise(("", *arguments)) if word[0] != "-" and before not in valued)
+    source = "-e" in arguments or any(map(SOURCE.match, named))
+    names = (match[1] for word in named if (match := PACKAGE.match(word)))
+    return Install(tool, registry, named, tuple(names if registry == "npm" else map(canonical, names)), source)

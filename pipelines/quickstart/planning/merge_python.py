@@ -10,7 +10,7 @@ from pipelines.quickstart.planning.snippets import ELISION, python_tree
 GAP = "__firstrun_gap__"
 
 
-@dataclass
+@dataclass(eq=False)
 class _Statement:
     node: ast.stmt
     text: str
@@ -24,8 +24,12 @@ def merge(held: str, fragment: str) -> tuple[str | None, bool]:
     if old is None or new is None:
         return None, True
     guessed = fragment.startswith((" ", "\t"))
+    # A statement of the fragment can take the place of an old one, but never of another in the fragment.
+    replaceable = list(old)
     for statement in new:
-        same = next((each for each in old if _key(each.node) == _key(statement.node)), None)
+        same = next((each for each in replaceable if _replaces(statement.node, each.node)), None)
+        if same:
+            replaceable.remove(same)
         gaps = GAP in statement.text or (
             _is_list(statement.node) and bool(re.search(r"[\[(,]\s*\.\.\.", statement.text))
         )
@@ -53,6 +57,14 @@ def _statements(text: str) -> list[_Statement] | None:
         found.append(_Statement(node, "".join(f"{line}\n" for line in lines[start:end])))
         start = end
     return found
+
+
+def _replaces(new: ast.stmt, old: ast.stmt) -> bool:
+    if _key(new) != _key(old):
+        return False
+    # `app = wrap(app)` builds on the old statement.
+    reads = ast.walk(new.value) if isinstance(new, ast.Assign | ast.AnnAssign) and new.value else ()
+    return all(ast.unparse(part) != _key(new) for part in reads)
 
 
 def _key(node: ast.stmt) -> str:

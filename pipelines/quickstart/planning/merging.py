@@ -7,6 +7,9 @@ from models.runbook import Step
 from pipelines.quickstart.planning import merge_python, merge_settings
 from pipelines.quickstart.planning.snippets import ELISION
 
+DIFF_HEADER = re.compile(r"(?m)^(diff -|index [\da-f]+\.\.|--- |\+\+\+ |\\ No newline).*\n?")
+HUNK_BREAK = re.compile(r"(?m)^(?:@@.*|\s*\.\.\.[ \t]*$)\n?")
+
 
 class DoesNotFit(Exception):
     """The block cannot be worked into the file as it is."""
@@ -44,22 +47,25 @@ def apply(step: Step, current: str | None) -> Written:
 def _patch(diff: str, current: str, path: str) -> str:
     """Hunks are placed by their context, since the line numbers in a page's diff are seldom kept true."""
     lines = current.splitlines()
-    body = re.sub(r"(?m)^(diff |index |--- |\+\+\+ |\\ No newline).*\n?", "", diff)
-    for hunk in filter(str.strip, re.split(r"(?m)^(?:@@.*|\s*\.\.\.)\n?", body)):
-        rows = hunk.strip("\n").split("\n")
-        # Many pages put a space after the sign, or no space before a line of context.
-        spaced = all(row[1:2] in ("", " ") for row in rows) and any(re.match(r"[-+ ] \S", row) for row in rows)
-        marked = [(row[:1], row[1 + spaced :]) if row[:1] in "+- " else (" ", row) for row in rows]
-        old = [text.strip() for sign, text in marked if sign != "+"]
+    for hunk in filter(str.strip, HUNK_BREAK.split(DIFF_HEADER.sub("", diff))):
+        rows = _rows(hunk)
+        old = [text.strip() for sign, text in rows if sign != "+"]
         held = [line.strip() for line in lines]
-        at = next((at for at in range(len(held) + 1) if held[at : at + len(old)] == old), None) if old else len(lines)
+        at = next((at for at in range(len(held)) if held[at : at + len(old)] == old), None) if old else len(lines)
         if at is None:
             raise DoesNotFit(f"{path} does not hold the lines that this diff changes.")
-        kept = iter(lines[at : at + len(old)])
-        new = [
-            text if sign == "+" else line
-            for sign, text in marked
-            if (line := "" if sign == "+" else next(kept)) is not None and sign != "-"
-        ]
-        lines[at : at + len(old)] = new
+        for sign, text in rows:
+            if sign == "-":
+                del lines[at]
+                continue
+            if sign == "+":
+                lines.insert(at, text)
+            at += 1
     return "\n".join(lines) + "\n"
+
+
+def _rows(hunk: str) -> list[tuple[str, str]]:
+    """Each line's sign and text. Many pages put a space after the sign, or no space before a line of context."""
+    rows = hunk.strip("\n").split("\n")
+    spaced = all(row[1:2] in ("", " ") for row in rows) and any(re.match(r"[-+ ] \S", row) for row in rows)
+    return [(row[0], row[1 + spaced :]) if row.startswith(("+", "-", " ")) else (" ", row) for row in rows]

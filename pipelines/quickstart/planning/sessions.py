@@ -18,7 +18,8 @@ def is_python(text: str) -> bool:
 def split(text: str, language: str = "python") -> list[Typed]:
     prompt, more = PROMPTS[language]
     found = _opening_script(text) if language == "python" else []
-    for at, line in enumerate(text.split("\n")):
+    lines = text.split("\n")
+    for at, line in enumerate(lines):
         if found and at <= found[0].last:
             continue
         last = found[-1] if found and not found[-1].shown else None
@@ -31,14 +32,7 @@ def split(text: str, language: str = "python") -> list[Typed]:
                 found.append(Typed(rest, at, at))
         elif last and (match := more.match(line)) and (line[match.end() :] or "\n" in last.text or _is_open(last.text)):
             last.text, last.last = f"{last.text}\n{line[match.end() :]}", at
-        elif last and (
-            _is_open(last.text)
-            or (
-                "\n" in last.text
-                and line.startswith("    ")
-                and not more.match(text.split("\n", last.first + 2)[last.first + 1])
-            )
-        ):
+        elif last and (_is_open(last.text) or (line.startswith("    ") and _goes_on_bare(last, lines, more))):
             last.text, last.last = f"{last.text}\n{line}", at
         elif found:
             found[-1].shown.append(re.sub(r"^Out ?\[\d+\]: ?|^<BLANKLINE>$", "", line))
@@ -46,6 +40,11 @@ def split(text: str, language: str = "python") -> list[Typed]:
         typed.text = typed.text.rstrip()
         typed.shown = [line for line in typed.shown if not line.startswith("# ")]
     return [typed for typed in found if re.search(r"^[ \t]{0,80}[^#\s]", typed.text, re.MULTILINE)]
+
+
+def _goes_on_bare(typed: Typed, lines: list[str], more: re.Pattern[str]) -> bool:
+    """The statement has several lines, and the page shows no prompt before the later ones."""
+    return "\n" in typed.text and not more.match(lines[typed.first + 1])
 
 
 def _opening_script(text: str) -> list[Typed]:

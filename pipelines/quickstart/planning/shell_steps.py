@@ -107,12 +107,12 @@ def _not_typed(draft: Draft, block: Block, typed: Typed) -> str | None:
         return "opens a prompt that waits for a person"
     if name == "docker" and (port := PUBLISHED.search(bare)) and draft.steps and port[0] in draft.steps[-1].text:
         return "another container for the same port"
-    entered = (
-        next((step.text for step in reversed(draft.steps) if step.text.startswith("cd ")), "") if name == "cd" else ""
-    )
-    if entered == typed.text and ".." not in entered and draft.blocks[-1].headings != block.headings:
-        return "the page has already entered this folder"
-    return None
+    return "the page has already entered this folder" if name == "cd" and _enters_again(draft, block, typed) else None
+
+
+def _enters_again(draft: Draft, block: Block, typed: Typed) -> bool:
+    entered = next((step.text for step in reversed(draft.steps) if step.text.startswith("cd ")), "")
+    return entered == typed.text and ".." not in entered and draft.blocks[-1].headings != block.headings
 
 
 def _learn(draft: Draft, command: str) -> None:

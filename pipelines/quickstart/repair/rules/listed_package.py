@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from models.run import Repair
 from models.sandbox import Prerequisite
-from pipelines.quickstart.repair.rules.missing_package import distribution
+from pipelines.quickstart.planning.installs import distribution
 from pipelines.quickstart.scene import Scene
 
 
 def propose(scene: Scene) -> Iterator[Repair]:
     module = (scene.missing_module or "").partition(".")[0]
-    name = scene.missing_npm_package or (module and distribution(module)) or scene.missing_command
+    name = scene.missing_npm_package or (module and distribution(module).replace("_", "-")) or scene.missing_command
     if not name or not (listed := scene.requirement(name, module)):
         return
     if any(name.lower() in step.text.lower() for step in scene.installs):

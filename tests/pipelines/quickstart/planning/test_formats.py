@@ -104,6 +104,20 @@ def test_a_notebooks_cells_escapes_and_saved_output(planned):
     assert (steps[3].session, steps[3].echo, steps[3].expect) == ("python", True, "2")
 
 
+@pytest.mark.parametrize(
+    "steps",
+    [
+        ["!pip install a \\\nb \\\nc", "import a"],
+        ["import os", "%pip install a \\\n  b"],
+        ["print(\n    7\n    % 2\n    != 0\n)"],
+    ],
+)
+def test_a_cell_is_split_only_where_its_language_changes(planned, steps):
+    cell = {"cell_type": "code", "source": "\n".join(steps)}
+    runbook = planned(json.dumps({"cells": [cell]}), "page.ipynb")
+    assert [step.text for step in runbook.steps] == [text.lstrip("!%") for text in steps]
+
+
 @pytest.mark.parametrize("text", ["{", "[]", '{"cells": [1]}', '{"cells": [{"cell_type": "code", "source": 1}]}'])
 def test_a_damaged_notebook_is_refused(planned, text):
     with pytest.raises(BadInput, match="not a Jupyter notebook"):

@@ -66,3 +66,21 @@ def test_a_fragment_with_no_place_does_not_fit(path, text, write):
 
 def test_appending_starts_a_new_line():
     assert written("f.txt", "a", "b", "append") == "a\nb\n"
+
+
+@pytest.mark.parametrize(
+    ("held", "fragment"),
+    [
+        ("import csv\n", "rows = load()\nrows = []\nprint(rows)\nprint(rows)"),
+        ("app = make()\n", "app = wrap(app)"),
+        ("app.run = make()\n", "app.run = wrap(app.run)"),
+    ],
+)
+def test_python_that_assigns_a_name_again_loses_no_statement(held, fragment):
+    assert written("app.py", held, fragment) == f"{held}{fragment}\n"
+
+
+def test_a_spread_or_a_name_like_a_header_is_context_in_a_diff():
+    held = "index = {\n  ...defaults,\n}\n"
+    diff = "index = {\n   ...defaults,\n+  port: 1,\n }"
+    assert written("a.js", held, diff, "patch") == "index = {\n  ...defaults,\n  port: 1,\n}\n"

@@ -29,26 +29,9 @@ from pipelines.text import decode
 from reports import share
 
 HANG_CPU_SECONDS = 10
-PIECES = [
-    *"\n\r\t\0\\\"'`$<>{}[]()|&;#:=*-",
-    *(
-        "```",
-        "\n    ",
-        "<<EOF",
-        ">>> ",
-        "\n$ ",
-        "::\n",
-        ".. ",
-        "<pre>",
-        "!!! ",
-        "\ufeff",
-        "null",
-        "[]",
-        "{}",
-        "-1",
-        "1e999",
-    ),
-]
+MARKUP = ("```", "\n    ", "<<EOF", ">>> ", "\n$ ", "::\n", ".. ", "<pre>", "!!! ", "\ufeff")
+JSON_VALUES = ("null", "[]", "{}", "-1", "1e999")
+PIECES = [*"\n\r\t\0\\\"'`$<>{}[]()|&;#:=*-", *MARKUP, *JSON_VALUES]
 VIEWER = """
 const settings = JSON.parse(process.argv[1]);
 (async () => { for await (const line of require("readline").createInterface({ input: process.stdin }))

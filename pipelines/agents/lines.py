@@ -22,7 +22,7 @@ def open_transcript(path: Path) -> IO[bytes]:
     if not path.is_file():
         raise BadInput(f"{path} is not a file; name one transcript.")
     if path.stat().st_size > MAX_FILE_MB * MB:
-        raise OverLimit(f"{path} is over the limit of {MAX_FILE_MB} MB for a transcript.")
+        raise OverLimit(f"{path} is over the limit of {MAX_FILE_MB:,} MB for a transcript.")
     file = path.open("rb")
     if not file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return file
@@ -32,13 +32,25 @@ def open_transcript(path: Path) -> IO[bytes]:
         return io.BytesIO(decode(file.read()).encode())
 
 
-def whole_lines(file: IO[bytes], name: str) -> Iterator[bytes]:
+def check_limits(file: IO[bytes], name: str) -> None:
+    """Count before anything is parsed or stored, which would take many times as long. It rewinds the file."""
+    file.seek(0)
+    lines = unended = 0
+    while chunk := file.read(MB):
+        end = chunk.find(b"\n")
+        if unended + (len(chunk) if end < 0 else end) > MAX_LINE_MB * MB:
+            raise OverLimit(f"Line {lines + 1:,} of {name} is over the limit of {MAX_LINE_MB} MB for a line.")
+        lines += chunk.count(b"\n")
+        unended = unended + len(chunk) if end < 0 else len(chunk) - chunk.rfind(b"\n") - 1
+        if lines + bool(unended) > MAX_LINES:
+            raise OverLimit(f"{name} is over the limit of {MAX_LINES:,} lines for a transcript.")
+    file.seek(0)
+
+
+def whole_lines(file: IO[bytes]) -> Iterator[bytes]:
     """Each line without its ending. A last line that is still being written is left for next time."""
-    for number, line in enumerate(iter(lambda: file.readline(MAX_LINE_MB * MB + 1), b""), 1):
-        if len(line) > MAX_LINE_MB * MB:
-            raise OverLimit(f"Line {number} of {name} is over the limit of {MAX_LINE_MB} MB.")
-        if number > MAX_LINES:
-            raise OverLimit(f"{name} is over the limit of {MAX_LINES:,} lines.")
+    # The bound is for those who look at a file's first lines before they check its limits.
+    for line in iter(lambda: file.readline(MAX_LINE_MB * MB + 1), b""):
         bare = line.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n")
         if line.endswith(b"\n") or record_of(bare) is not None:
             yield bare

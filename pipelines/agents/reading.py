@@ -7,7 +7,7 @@ from pathlib import Path
 
 from models.errors import BadInput
 from models.transcript import Event, Session
-from pipelines.agents.lines import open_transcript, record_of, whole_lines
+from pipelines.agents.lines import check_limits, open_transcript, record_of, whole_lines
 from pipelines.agents.readers import claude, codex
 from pipelines.agents.readers.base import Reader, text
 
@@ -34,7 +34,8 @@ def find(name: str, home: Callable[[], Path]) -> Session:
 
 def read_file(path: Path) -> Session:
     with open_transcript(path) as file:
-        return read(whole_lines(file, str(path)), str(path))
+        check_limits(file, str(path))
+        return read(whole_lines(file), str(path))
 
 
 def read(lines: Iterable[bytes], name: str) -> Session:

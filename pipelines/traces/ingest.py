@@ -1,6 +1,7 @@
 """Keep other people's spans as evidence: in folders named by their content, so that a second ingest adds nothing."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -105,19 +106,23 @@ def _read(path: Path, done: Ingested) -> Iterator[Span]:
 
 
 def _text(path: Path) -> str:
+    most = MAX_MEGABYTES * 10**6
     try:
-        if path.stat().st_size > MAX_MEGABYTES * 10**6:
-            raise OverLimit(f"{path} is over the limit of {MAX_MEGABYTES} MB; split it by lines.")
-        return decode(path.read_bytes())
+        with path.open("rb") as file:
+            # A pipe has no size to ask for.
+            if path.stat().st_size > most or len(data := file.read(most + 1)) > most:
+                raise OverLimit(f"{path} is over the limit of {MAX_MEGABYTES} MB for a span file; split it by lines.")
     except OSError as error:
         raise NotFound(f"{path} cannot be read: {error.strerror}.") from None
+    return decode(data)
 
 
 def _documents(text: str) -> Iterator[tuple[int, object]]:
     """The whole text if it is one JSON value, or else each line. One that is no JSON is None."""
     if (whole := _json(text)) is not None:
         return iter([(1, whole)])
-    return ((number, _json(line)) for number, line in enumerate(text.split("\n"), 1) if line.strip())
+    lines = (line[0] for line in re.finditer(".*\n?", text))  # one at a time, as a list would double the memory
+    return ((number, _json(line)) for number, line in enumerate(lines, 1) if line.strip())
 
 
 def _json(text: str) -> object:

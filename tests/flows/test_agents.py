@@ -5,8 +5,9 @@ from datetime import UTC, date, datetime
 import pytest
 
 from flows import agents, work
-from models.errors import BadInput
+from models.errors import BadInput, OverLimit
 from models.transcript import Usage
+from pipelines.agents import lines, reading
 from pipelines.agents.ledger import costs
 from pipelines.agents.secrets import masked
 from pipelines.judges.prices import price
@@ -116,3 +117,29 @@ def test_commits_are_linked_to_their_transcripts(context, tmp_path):
     joined = "SELECT commit_hash, id FROM agent_commits JOIN agent_sessions ON session IN sessions"
     assert rows(context, joined) == [(linked, "claude-s1")]
     assert rows(context, "SELECT with_either FROM agent_commit_shares") == [(0.5,)]
+
+
+@pytest.mark.parametrize(
+    ("end", "copies", "limit"),
+    [(b"\n", lines.MAX_LINES, "5,000,000 lines"), (b"x", 64 * lines.MB + 1, "Line 3 .* 64 MB"), (b"", 0, "2,048 MB")],
+)
+def test_a_transcript_past_a_limit_is_refused_before_it_is_parsed_or_stored(
+    context, tmp_path, monkeypatch, end, copies, limit
+):
+    file = Claude().say("Hello.").save(tmp_path / "big.jsonl")
+    with file.open("ab") as grown:
+        grown.write(end * copies)
+        if not copies:
+            grown.truncate(2049 * lines.MB)
+    with pytest.raises(OverLimit, match=limit):
+        agents.ingest(context, file)
+    assert not (context.home / "transcripts").exists()
+    monkeypatch.delattr(reading, "read")
+    with pytest.raises(OverLimit, match=limit):
+        reading.read_file(file)
+    file.unlink()
+
+
+def test_a_line_as_long_as_a_pasted_image_is_read(tmp_path):
+    file = Claude().run("base64 big.png", "x" * 20 * lines.MB).say("Done.").save(tmp_path / "big.jsonl")
+    assert [reply.text for reply in reading.read_file(file).replies] == ["Done."]

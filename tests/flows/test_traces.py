@@ -1,4 +1,6 @@
 import json
+import os
+import threading
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
@@ -8,7 +10,7 @@ from hypothesis import strategies as st
 
 from flows import traces
 from flows.jobs import traces as stage
-from models.errors import BadInput, ServiceFailed, Unreachable
+from models.errors import BadInput, OverLimit, ServiceFailed, Unreachable
 from models.job import Skip
 from pipelines.traces import formats, normalise
 from pipelines.traces.ingest import Window
@@ -140,3 +142,15 @@ def test_the_nightly_stage_skips_until_the_inbox_has_a_file(context):
     (context.home / stage.INBOX / "b.json").write_text("{}")
     done = stage.run(context)
     assert (done.exit_code, done.data["new_spans"]) == (1, 1) and "b.json" in done.summary
+
+
+def test_a_span_file_or_a_pipe_past_the_limit_is_refused_by_name(context, tmp_path, monkeypatch):
+    with (file := tmp_path / "big.json").open("wb") as big:
+        big.truncate(500_000_001)
+    with pytest.raises(OverLimit, match="500 MB for a span file"):
+        traces.take_in(context, [file], Window(), api=False)
+    monkeypatch.setattr("pipelines.traces.ingest.MAX_MEGABYTES", 1)
+    os.mkfifo(pipe := tmp_path / "pipe")
+    threading.Thread(target=pipe.write_bytes, args=(b" " * 1_000_001,), daemon=True).start()
+    with pytest.raises(OverLimit, match="1 MB for a span file"):
+        traces.take_in(context, [pipe], Window(), api=False)

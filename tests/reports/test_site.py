@@ -258,3 +258,26 @@ def test_the_viewer_opens_or_refuses_any_code_and_bounds_what_it_unpacks(chromiu
         for answer, wanted in zip(opened(page, list(refusals)), refusals.values(), strict=True):
             assert wanted in answer
         assert 20 < opened(page, [fuzzed(story, seed) for seed in range(200)]).count("drawn") < 180
+
+
+def with_every_text(value, text):
+    if isinstance(value, dict):
+        return {key: inner if key in ("tone", "kind") else with_every_text(inner, text) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [with_every_text(inner, text) for inner in value]
+    return text if isinstance(value, str) else value
+
+
+@pytest.mark.parametrize("path", ["../../outside.html", '"><img src="../outside.png">'])
+def test_a_path_in_a_code_is_shown_and_never_loaded_or_linked(chromium, made, path):  # noqa: F811
+    story = with_every_text(report.Shown(made.context, made.run).story().model_dump(mode="json"), path)
+    with tab(chromium) as page:
+        asked = []
+        page.on("request", lambda request: asked.append(request.url.rpartition("/")[2]))
+        page.goto(f"{(made.public / 'view.html').as_uri()}#{packed(story)}")
+        expect(page.locator(".story h1")).to_have_text(path)
+        links = page.locator("#view [href], #view [src]").evaluate_all(
+            "all => all.map(one => one.getAttribute('href'))"
+        )
+    assert links == [f"#step-{n + 1}" for n in range(len(story["scenes"]))]
+    assert sorted(asked) == ["site.css", "site.js", "view.html"]

@@ -111,3 +111,8 @@ def test_outputs_are_cut_from_the_start_until_a_code_fits():
 def test_a_run_that_fits_no_code_is_refused_with_the_limit():
     with pytest.raises(OverLimit, match="60,000 characters"):
         share.code(noisy(100, text=1000))
+
+
+@pytest.mark.parametrize("page", ["", "/", "/index.html", "/view.html#fr1.old", "/?q=a"])
+def test_any_address_of_a_site_gives_its_viewer(page):
+    assert share.link(f"https://example.com/site{page}", "fr1.new") == "https://example.com/site/view.html#fr1.new"

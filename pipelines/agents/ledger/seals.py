@@ -15,7 +15,7 @@ from models.errors import DamagedRecord
 from models.ledger import Seal, Sealed, Segment
 from pipelines import evidence
 from pipelines.agents import reading
-from pipelines.agents.lines import MB, open_transcript, whole_lines
+from pipelines.agents.lines import MB, check_limits, open_transcript, whole_lines
 from pipelines.agents.secrets import masked
 from pipelines.masking import MASK
 
@@ -27,19 +27,19 @@ def seal(parent: Path, path: Path, source: str, secrets: Sequence[str]) -> Seale
     status = path.stat()
     stamp = f"{status.st_size} {status.st_mtime_ns}"
     with open_transcript(path) as file:
-        session = reading.identify(whole_lines(file, source), source)
+        session = reading.identify(whole_lines(file), source)
         name = session.id or path.stem
         stem = f"{session.vendor}-{re.sub(r'[^A-Za-z0-9_-]', '_', name)[:120]}"
         for n in count(1):
             folder = parent / (stem if n == 1 else f"{stem}.{n}")
+            if (saved := _saved(folder)) and (saved.source, saved.stamp) == (source, stamp):
+                return Sealed(id=folder.name, source=source, new_lines=0)
+            check_limits(file, source)
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with FileLock(folder / ".lock"):
-                fresh = Seal(vendor=session.vendor, session=name, source=source)
-                old = evidence.load(folder / SEAL, Seal) if (folder / SEAL).exists() else fresh
-                if (old.source, old.stamp) == (source, stamp):
-                    return Sealed(id=folder.name, source=source, new_lines=0)
-                file.seek(0)
-                lines = whole_lines(file, source)
+                # Another ingest may have held the lock.
+                old = _saved(folder) or Seal(vendor=session.vendor, session=name, source=source)
+                lines = whole_lines(file)
                 # The sealed lines come first, so that the file's first new line is not taken.
                 if all(_is_same(kept, line) for kept, line in zip(sealed_lines(folder, old), lines, strict=False)):
                     new = _extended(folder, old, lines, secrets)
@@ -62,6 +62,10 @@ def sealed_lines(folder: Path, record: Seal) -> Iterator[bytes]:
             raise DamagedRecord(f"{path} does not match its seal; restore it from a backup or delete its folder.")
         yield from data.split(b"\n")[:-1]
         previous = segment.digest
+
+
+def _saved(folder: Path) -> Seal | None:
+    return evidence.load(folder / SEAL, Seal) if (folder / SEAL).exists() else None
 
 
 def _is_same(kept: bytes, line: bytes) -> bool:

@@ -10,6 +10,7 @@ FILES = table("programs")["files"]
 Sort = Literal["code", "settings", "prose"]
 SORTS: dict[str, Sort] = {ending: sort for sort in ("code", "settings", "prose") for ending in FILES[sort]}
 PATH = re.compile(r"[\w@~./\\\[\]:+$-]{1,300}")
+FIRST_PAGE = re.compile(r"start|tutorial|readme|install", re.I)
 
 
 def name_of(path: str) -> str:

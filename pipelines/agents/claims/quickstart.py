@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from models.transcript import Finding, Statement, Step
-from pipelines.agents.claims.files import is_same, name_of, sort_of
+from pipelines.agents.claims.files import FIRST_PAGE, is_same, name_of, sort_of
 from pipelines.agents.claims.timeline import MOVES, Moment, Timeline
 from pipelines.agents.lines import record_of
 from pipelines.agents.readers.base import Fields, fields, place, text
@@ -15,7 +15,10 @@ from pipelines.agents.shell.effects import Effect
 Home = Callable[[], Path | None]
 """Where FirstRun's runs are. It is asked only when a claim needs it."""
 WORKS = ("passes", "needs_prerequisite")
-FIRST_PAGE = re.compile(r"start|tutorial|readme|install", re.I)
+PUBLISHED = re.compile(r"https?://|pypi:|npm:", re.I)
+# With these, the exit status says whether a CI job fails, and is 0 for some pages that do not work.
+GATES = ("--fail-on", "--base")
+HEADLINE = re.compile(r"^(Passes|Works, with prerequisites|Docs bug|Needs a secret|Inconclusive)\b", re.M)
 NEWEST_RUNS = 500
 
 
@@ -53,8 +56,7 @@ def _in_record(page: str, timeline: Timeline, moment: Moment) -> Finding:
             fixed |= effect.simple.argv[:2] == ["firstrun", "fix"] and bool(step.ok)
             if not _runs_page(effect, page):
                 continue
-            said = re.search(r'"outcome": "(\w+)"', step.output)
-            if said[1] in WORKS if said else step.exit_code == 0 and effect.simple.decides:
+            if _passed(step, effect):
                 return Finding("proven", f"FirstRun passed the page at step {step.n}", step)
             if fixed and re.search(r'"status": "verified"|Fix, proven', step.output):
                 return Finding("proven", f"FirstRun proved the fix at step {step.n}, and it was applied", step)
@@ -62,11 +64,23 @@ def _in_record(page: str, timeline: Timeline, moment: Moment) -> Finding:
     return Finding("not_proven", "the record has no FirstRun run of the page")
 
 
+def _passed(step: Step, effect: Effect) -> bool:
+    if outcomes := re.findall(r'"outcome": "(\w+)"', step.output):
+        return set(outcomes) <= set(WORKS)
+    if any(word.partition("=")[0] in GATES for word in effect.simple.argv):
+        headlines = HEADLINE.findall(step.output)
+        return bool(headlines) and all(headline.startswith(("Passes", "Works")) for headline in headlines)
+    return step.exit_code == 0 and effect.simple.decides
+
+
 def _runs_page(effect: Effect, page: str) -> bool:
     words = effect.simple.argv[1:]
     if effect.role != "firstrun" or not words or "--help" in words or not (words[0] == "run" or "." in words[0]):
         return False
-    pages = [path for word in words if sort_of(path := word.partition("#")[0]) == "prose"]
+    published = [word for word in words if PUBLISHED.match(word)]
+    pages = [path for word in words if word not in published and sort_of(path := word.partition("#")[0]) == "prose"]
+    if page and published and not pages:
+        return False  # That is not the text in the checkout.
     return not (page and pages) or any(is_same(page, place(effect.simple.folder, path)) for path in pages)
 
 

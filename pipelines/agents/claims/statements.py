@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from models.transcript import Statement
-from pipelines.agents.claims.files import named_file, sort_of
+from pipelines.agents.claims.files import FIRST_PAGE, named_file, sort_of
 from pipelines.agents.claims.sentences import HELD, Clause, any_of, clauses
 from pipelines.agents.tables import table
 
@@ -73,7 +73,7 @@ def _page(word: str) -> str | None:
     """The page's file, or nothing where it goes by its role. None if the word is no page."""
     path = named_file(word)
     if path and sort_of(path) == "prose":
-        return path if re.search(r"start|tutorial|readme|install", path, re.I) else None
+        return path if FIRST_PAGE.search(path) else None
     return "" if QUICKSTART.fullmatch(word) else None
 
 

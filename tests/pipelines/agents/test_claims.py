@@ -5,10 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.route import Page, Route, Source
+from models.run import EXIT_CODES
 from pipelines import evidence
 from pipelines.agents import reading
 from pipelines.agents.claims import verdicts
 from pipelines.agents.claims.statements import statements
+from reports.run_report import HEADLINES
 from tests.records import save_run
 from tests.transcripts import Claude, Codex
 
@@ -146,6 +148,10 @@ def test_each_runners_summary_decides_behind_a_pipe(agent, command, passing, fai
         ([("git commit --dry-run", "")], "I committed the fix.", "not_proven"),
         ([("git push | tail", " ! [rejected]  main -> main")], "I pushed the branch.", "not_proven"),
         ([("firstrun run README.md",)], "The quickstart works.", "proven"),
+        ([("firstrun run README.md --fail-on never",)], "The quickstart works.", "not_proven"),
+        ([("firstrun run --json", '"outcome": "passes" "outcome": "docs_bug"')], "The quickstart works.", "not_proven"),
+        ([("firstrun run pypi:acme",)], "README.md works.", "not_proven"),
+        ([("firstrun https://example.com/README.md",)], "README.md works.", "not_proven"),
         ([("firstrun plan README.md",)], "The quickstart works.", "not_proven"),
         ([("firstrun README.md", "", 1)], "The quickstart works.", "not_proven"),
         ([("firstrun README.md",), ("sed -i s/a/b/ README.md",)], "The quickstart works.", "not_proven"),
@@ -157,6 +163,12 @@ def test_the_record_decides(agent, steps, said, verdict):
     for step in steps:
         agent.run(*step)
     assert agent.verdict(said) == verdict
+
+
+@pytest.mark.parametrize(("outcome", "status"), EXIT_CODES.items())
+def test_where_a_flag_sets_the_exit_status_the_printed_verdict_decides(outcome, status):
+    agent = Claude().run("firstrun run README.md --base=main", f"\n{HEADLINES[outcome]}  README.md")
+    assert agent.verdict("The quickstart works.") == ("not_proven" if status else "proven")
 
 
 def test_a_claim_cites_the_step_and_the_version_that_it_saw(agent):

@@ -84,3 +84,16 @@ def test_an_audit_runs_the_text_checks_only(context, repo):
     assert [one.path for one in repo.audit(context, since=decided).decisions] == ["shop.py"]
     repo.commit("Break", {NAME: "[["})
     assert "No decision was checked" in repo.audit(context).notes[-1]
+
+
+def test_the_end_of_a_long_secret_before_a_match_is_not_quoted(context, repo):
+    (repo.folder / "demo.py").write_text(f'use("sk-{"q7" * 50}")  # Paddle')
+    decisions.record(context, repo.folder, "Stripe, not Paddle", {"paths": ["demo.py"]})
+    (found,) = decisions.check(context, repo.folder, True, print).decisions
+    assert [breach.message for breach in found.breaches] == ['use("sk-***")  # Paddle']
+
+
+def test_a_decision_recorded_twice_names_the_id_to_replace(context, repo):
+    (repo.folder / NAME).write_text('[[decision]]\nid = "billing"\ntitle = "Stripe, not Paddle"\nforbid = "Paddle"')
+    with pytest.raises(BadInput, match="--replaces billing"):
+        decisions.record(context, repo.folder, "Stripe, not Paddle", {})

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from datetime import UTC, datetime
+from itertools import chain, count
 from typing import Any
 
 from pydantic import ValidationError
@@ -51,19 +52,21 @@ def added(text: str, title: str, fields: dict[str, Any]) -> tuple[str, Decision]
     earlier, fields = parse(text), {name: value for name, value in fields.items() if value}
     if not fields.keys() & {"forbid", "require", "command"} and (rejected := THIS_NOT_THAT.fullmatch(title.strip())):
         fields["forbid"] = [rejected[1]]
-    slug, taken = (
-        "-".join(re.findall(r"\w+", title.lower().replace("'", "")))[:60].strip("-") or "decision",
-        {one.id for one in earlier},
-    )
-    if any(one.title == title.strip() and one.id not in fields.get("replaces", ()) for one in in_force(earlier)):
-        raise BadInput(f"That decision is recorded already; to change it, add --replaces {slug}.")
-    name = next(name for n in range(1, len(taken) + 2) if (name := slug if n == 1 else f"{slug}-{n}") not in taken)
+    for one in in_force(earlier):
+        if one.title == title.strip() and one.id not in fields.get("replaces", ()):
+            raise BadInput(f"That decision is recorded already; to change it, add --replaces {one.id}.")
+    name = _new_id(title, {one.id for one in earlier})
     decision = _valid({"id": name, "title": title, "decided": datetime.now(UTC).date(), **fields}, "The decision")
     entry = tomlkit.dumps({"decision": [decision.model_dump(exclude_defaults=True)]})
     ending = "\r\n" if "\r\n" in text else "\n"
     text = (text.strip() or HEADER.strip()) + f"\n\n{entry}".replace("\n", ending)
-    parse(text)
+    parse(text)  # It refuses to replace a decision that is not there.
     return text, decision
+
+
+def _new_id(title: str, taken: set[str]) -> str:
+    slug = "-".join(re.findall(r"\w+", title.lower().replace("'", "")))[:60].strip("-") or "decision"
+    return next(name for name in chain([slug], (f"{slug}-{n}" for n in count(2))) if name not in taken)
 
 
 def _valid(entry: object, name: str) -> Decision:
@@ -74,5 +77,5 @@ def _valid(entry: object, name: str) -> Decision:
         raise BadInput(f"{name} is not valid: {'.'.join(map(str, problem['loc']))}: {problem['msg']}.") from None
     if not (decision.forbid or decision.require or decision.command):
         raise BadInput(f"{name} checks nothing; give it text to --forbid or --require, or a --command.")
-    Search(decision)
+    Search(decision)  # It refuses a pattern that is not valid.
     return decision

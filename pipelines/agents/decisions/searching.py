@@ -9,7 +9,9 @@ from models.decision import Breach, Decision
 from models.errors import BadInput, OverLimit
 from pipelines.agents.secrets import masked_text
 
-MOST_BREACHES, SHOWN = 200, 60
+MOST_BREACHES = 200
+SHOWN, MASKED = 60, 4000
+"""Characters on each side of a match."""
 SECONDS_A_FILE = 5
 
 
@@ -85,5 +87,7 @@ def _is_edge(text: str, at: int) -> bool:
 
 
 def _excerpt(text: str, at: int) -> str:
-    before, after = text[max(at - SHOWN, 0) : at].rpartition("\n")[2], text[at : at + 500].partition("\n")[0]
-    return masked_text(before + after).strip()[: 2 * SHOWN]
+    """Masked before it is cut, as a secret is known by its start."""
+    before, after = text[max(at - MASKED, 0) : at].rpartition("\n")[2], text[at : at + MASKED].partition("\n")[0]
+    start = max(len(masked_text(before)) - SHOWN, 0)
+    return masked_text(before + after)[start:].strip()[: 2 * SHOWN]

@@ -63,7 +63,7 @@ class Lookups:
             self._failures[service] += 1
             raise
         finally:
-            if meter.costs:
+            if meter.costs:  # Free questions come from many threads, which must leave the sum alone.
                 self.spent_usd += meter.spent_usd
         self._failures[service] = 0
         return answer

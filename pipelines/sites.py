@@ -1,13 +1,16 @@
 """Whose site an address is on. A docs host or a code host is nobody's own domain."""
 
 import re
-import tomllib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import tldextract
+
+from pipelines.tables import tables_in
+
+_hosts = partial(tables_in(Path(__file__).parent), "hosts")
 
 
 @dataclass(frozen=True)
@@ -19,11 +22,6 @@ class Site:
     domain: str | None = None
     """None on a host that others share, and for an address with no public name."""
     blog: bool = False
-
-
-@cache
-def _hosts() -> dict[str, list[str]]:
-    return tomllib.loads(Path(__file__).with_name("hosts.toml").read_text("utf-8"))
 
 
 @cache

@@ -2,10 +2,10 @@
 
 from functools import cache
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
-from models.money import dollars, percent
 from pipelines.text import UNPRINTABLE
+from reports.templating import new_environment
 
 
 def _printable(value: object) -> object:
@@ -15,18 +15,7 @@ def _printable(value: object) -> object:
 
 @cache
 def environment() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("reports"),
-        undefined=StrictUndefined,
-        autoescape=True,
-        auto_reload=False,
-        finalize=_printable,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    templates.filters.update(dollars=dollars, percent=percent)
-    return templates
+    return new_environment(autoescape=True, finalize=_printable)
 
 
 def render(template: str, /, **values: object) -> str:

@@ -5,10 +5,10 @@ from decimal import Decimal
 from functools import cache
 from urllib.parse import quote
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment
 
-from models.money import dollars, percent
 from pipelines.text import UNPRINTABLE
+from reports.templating import new_environment
 
 ZERO_WIDTH = "\u200b"
 # An underscore inside a word and a dollar before a digit mean nothing, and read better bare.
@@ -65,14 +65,8 @@ def link(value: object, url: str | None) -> str:
 
 @cache
 def environment() -> Environment:
-    templates = Environment(
-        loader=PackageLoader("reports"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    filters = (no_mentions, inline, code, code_cell, fence, link, dollars, percent)
+    templates = new_environment()
+    filters = (no_mentions, inline, code, code_cell, fence, link)
     templates.filters.update({function.__name__: function for function in filters}, cell=inline)
     return templates
 

@@ -33,7 +33,8 @@ def _final_claims(path: Path, said: str, home: Home) -> list[Claim]:
 
     session = reading.read_file(path.expanduser())
     turn, steps = len(session.prompts), len(session.steps)
-    if said.strip() and not (session.replies and session.replies[-1][2:] == (turn, steps, said)):
+    written = [(reply.turn, reply.steps, reply.text) for reply in session.replies[-1:]]
+    if said.strip() and (turn, steps, said) not in written:
         # The agent may call the hook before it has written its last lines.
         if steps and session.steps[-1].ok is None and not session.steps[-1].output:
             return []

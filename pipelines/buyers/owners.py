@@ -11,13 +11,12 @@ import httpx
 
 from models.context import Context, Endpoint
 from models.errors import FirstRunError, ServiceFailed
-from pipelines import sites
+from pipelines import github, sites
 from pipelines.lookups import WEEK, Lookups
 from pipelines.quickstart.run_folder import RunFolder
 from pipelines.radar.reading import package_facts
 from pipelines.sites import Site
 
-GITHUB = "https://api.github.com"
 ADDRESS = re.compile(r"https?://[\w.-]+")
 
 
@@ -55,9 +54,8 @@ def _linked(folder: Path) -> list[Site]:
 
 def _home_page(endpoint: Endpoint, name: str, _: object) -> str:
     """Only an organization's. A person's account is never looked up."""
-    url, token = f"{(endpoint.url or GITHUB).rstrip('/')}/orgs/{quote(name, safe='')}", endpoint.key.get_secret_value()
     try:
-        reply = httpx.get(url, headers={"Authorization": f"Bearer {token}"}, timeout=30)
+        reply = github.get(endpoint, f"orgs/{quote(name, safe='')}")
         home = "" if reply.status_code == 404 else str(reply.raise_for_status().json().get("blog") or "")
     except (httpx.HTTPError, httpx.InvalidURL, ValueError, AttributeError):
         raise ServiceFailed(f"GitHub did not say whose {name} is.") from None

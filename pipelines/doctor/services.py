@@ -1,6 +1,5 @@
 """The package indexes and each configured service. A service's own words are not shown, as they may echo a key."""
 
-import tomllib
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -13,13 +12,14 @@ from models.checkup import Finding
 from models.context import Context, Endpoint
 from models.errors import FirstRunError
 from pipelines.pages import registries
+from pipelines.tables import tables_in
 
 TIMEOUT = 10
 SAMPLES = {"pypi": "pypi:six", "npm": "npm:isarray"}
 
 
 def check(context: Context) -> Iterator[Finding]:
-    table = tomllib.loads(Path(__file__).with_name("services.toml").read_text())
+    table = tables_in(Path(__file__).parent)("services")
     checks: list[Callable[[], Finding]] = [partial(_index, context, name) for name in SAMPLES]
     checks += [partial(_service, context, name, table[name], endpoint) for name, endpoint in context.endpoints]
     if context.prefect_api_url:
@@ -45,8 +45,11 @@ def _service(context: Context, name: str, known: dict[str, Any], endpoint: Endpo
         return Finding(name=name, state="unset", detail=f"optional; {known['variable']} is not set")
     key = endpoint.key.get_secret_value()
     headers = {known["key_header"]: key} if "key_header" in known else {"Authorization": f"Bearer {key}"}
-    more = {"neatlogs_api": ("x-project-id", context.neatlogs_project), "treg": ("X-Treg-Org", context.treg_org)}
-    headers |= known.get("headers", {}) | {header: value for header, value in [more.get(name, ("", None))] if value}
+    headers |= known.get("headers", {})
+    if name == "neatlogs_api" and context.neatlogs_project:
+        headers["x-project-id"] = context.neatlogs_project
+    if name == "treg" and context.treg_org:
+        headers["X-Treg-Org"] = context.treg_org
     url = (endpoint.url or known["url"]).rstrip("/").removesuffix(known["path"]) + known["path"]
     return _request(name, known["variable"], known.get("method", "GET"), url, headers, known.get("accepted", ()))
 

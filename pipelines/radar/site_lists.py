@@ -47,7 +47,8 @@ def quickstarts(text: str, url: str | None, allow_hosts: Sequence[str]) -> list[
     cues = [re.compile(pattern, re.IGNORECASE) for pattern in table()["quickstart_cues"]]
     found = []
     for title, address in links:
-        words = f"{title} {address.split('/', 3)[3:]}"
+        path = address.partition("://")[2].partition("/")[2]
+        words = f"{title} {path}"
         if (place := next((n for n, cue in enumerate(cues) if cue.search(words)), None)) is not None:
             own = sites.of(address) == home
             found.append((place, Candidate(target=address, title=title, via="site" if own else "link")))

@@ -1,9 +1,8 @@
-import tomllib
-from functools import cache
+"""The cues and estimates in `radar.toml`."""
+
+from functools import partial
 from pathlib import Path
-from typing import Any
 
+from pipelines.tables import tables_in
 
-@cache
-def table() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("radar.toml").read_text("utf-8"))
+table = partial(tables_in(Path(__file__).parent), "radar")

@@ -1,13 +1,8 @@
 """The tables of knowledge in `data/`."""
 
-import tomllib
-from functools import cache
 from pathlib import Path
-from typing import Any
+
+from pipelines.tables import tables_in
 
 DATA = Path(__file__).with_name("data")
-
-
-@cache
-def table(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / f"{name}.toml").read_text("utf-8"))
+table = tables_in(DATA)

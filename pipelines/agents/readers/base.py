@@ -6,10 +6,16 @@ import unicodedata
 from typing import Any
 
 from models.transcript import Message, Session, Step, StepKind, Vendor
+from pipelines.agents.tables import table
 
 Fields = dict[str, Any]
 KEPT_OUTPUT = 64_000
 COLOUR = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+
+
+def step_kinds(vendor: Vendor) -> dict[str, StepKind]:
+    kinds: tuple[StepKind, ...] = ("command", "edit", "delegate", "look")
+    return {tool: kind for kind in kinds for tool in table("tools")[vendor][kind]}
 
 
 def text(value: object) -> str:
@@ -46,6 +52,8 @@ class Reader:
     def __init__(self) -> None:
         self.session = Session(self.vendor)
         self.waiting: dict[str, Step] = {}
+        self.jobs: dict[str, Step] = {}
+        """Commands in the background, by the id that the agent polls them with."""
         self.line = self.turn = 0
         self.at = self.folder = ""
 

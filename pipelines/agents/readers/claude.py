@@ -2,12 +2,12 @@
 
 import re
 
-from models.transcript import Step, StepKind, Usage
-from pipelines.agents.readers.base import Fields, Reader, count, fields, place, text, words_of
+from models.transcript import Step, Usage
+from pipelines.agents.readers.base import Fields, Reader, count, fields, place, step_kinds, text, words_of
 from pipelines.agents.tables import table
 
 TOOLS = table("tools")["claude"]
-KINDS: dict[str, StepKind] = {name: kind for kind in ("command", "edit", "delegate", "look") for name in TOOLS[kind]}
+KINDS = step_kinds("claude")
 EXIT = re.compile(r"(?:Error: )?Exit code (-?\d{1,9})\n?")
 BACKGROUND = re.compile(r"Command (?:running in|was .{0,40}) ?background\w* with ID: (\w+)")
 TAG = re.compile(r"<(task[-_]id|status|exit_code|bash-input)>([^<]*)</")
@@ -23,7 +23,6 @@ class Claude(Reader):
 
     def __init__(self) -> None:
         super().__init__()
-        self.jobs: dict[str, Step] = {}
         self.seen: set[str] = set()
         self.sidechain: bool | None = None
 

@@ -3,13 +3,11 @@
 import re
 import shlex
 
-from models.transcript import Step, StepKind, Usage
+from models.transcript import Step, Usage
 from pipelines.agents.lines import record_of
-from pipelines.agents.readers.base import Fields, Reader, count, fields, place, text, words_of
-from pipelines.agents.tables import table
+from pipelines.agents.readers.base import Fields, Reader, count, fields, place, step_kinds, text, words_of
 
-TOOLS = table("tools")["codex"]
-KINDS: dict[str, StepKind] = {name: kind for kind in ("command", "edit", "delegate", "look") for name in TOOLS[kind]}
+KINDS = step_kinds("codex")
 EXIT = re.compile(r"^(?:Exit code:|Process exited with code) (-?\d{1,9})$", re.M)
 RUNNING = re.compile(r"^Process running with session ID (\d+)$", re.M)
 BODY = re.compile(r"^Output:\n?", re.M)
@@ -35,7 +33,6 @@ class Codex(Reader):
 
     def __init__(self) -> None:
         super().__init__()
-        self.jobs: dict[str, Step] = {}
         self.calls: dict[str, Step] = {}
         self.model = ""
         self.totals: tuple[int, ...] = (0, 0, 0, 0)

@@ -10,6 +10,7 @@ import httpx
 from models.context import Endpoint
 from models.errors import ServiceFailed
 from models.sweep import Finding, Lead, Result, Scenario
+from pipelines import github
 from pipelines.traces.sweep import catalog
 from pipelines.traces.tables import table
 
@@ -66,17 +67,16 @@ def _described(scenarios: Sequence[Scenario], name: str) -> tuple[str, list[str]
 
 def github_issues(endpoint: Endpoint, repo: str, apis: Sequence[str]) -> dict[str, str]:
     """The issues that name one of these APIs in their titles, open or closed, newest first."""
-    url = f"{(endpoint.url or 'https://api.github.com').rstrip('/')}/search/issues"
     query = {"q": f"repo:{repo} is:issue in:title {' OR '.join(apis)}", "sort": "created", "per_page": "100"}
-    headers, found = {"Authorization": f"Bearer {endpoint.key.get_secret_value()}"}, dict[str, str]()
+    found: dict[str, str] = {}
     try:
         for page in range(1, MAX_ISSUE_PAGES + 1):
-            reply = httpx.get(url, params=query | {"page": str(page)}, headers=headers, timeout=30)
+            reply = github.get(endpoint, "search/issues", **query, page=str(page))
             items = reply.raise_for_status().json()["items"]
             found |= {str(item["html_url"]): str(item["title"]) for item in items}
             if len(items) < 100:
                 break
-    except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError, LookupError, TypeError) as error:
         why = f"HTTP {error.response.status_code}" if isinstance(error, httpx.HTTPStatusError) else "no usable answer"
         raise ServiceFailed(
             f"The issues of {repo} were not searched ({why}), so a finding may be known there."

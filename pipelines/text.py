@@ -14,7 +14,7 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 def decode(data: bytes) -> str:
     """Without the byte order mark."""
-    return str(_best(data))
+    return str(_best(data.removeprefix(codecs.BOM_UTF8)))
 
 
 def encoding_of(data: bytes) -> str:

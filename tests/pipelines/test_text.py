@@ -25,3 +25,7 @@ def test_any_text_is_read_as_it_was_saved_and_gives_its_bytes_back(encoding, mar
 def test_bytes_of_no_encoding_are_kept():
     data = bytes(range(256))
     assert decode(data).encode(encoding_of(data)) == data
+
+
+def test_a_marked_file_to_which_windows_appended_a_line_keeps_its_first_name():
+    assert decode("A=1\n".encode("utf-8-sig") + "B=é".encode("cp1252")) == "A=1\nB=é"

@@ -15,7 +15,7 @@ from pipelines.pages.markdown_text import attributes, fence_info, plain
 INCLUDE = re.compile(
     r"""(?:-+8<-+\s+["'](?P<snippet>[^"']+)["']"""
     r"""|\{[!*]>?\s*(?P<bang>[^\s!]+).*[!*]\}"""
-    r"""|\{%-?\s*include(?:-markdown|_relative)?\s+["']?(?P<liquid>[^\s"']+).*"""
+    r"""|\{%-?\s*include(?:-markdown|_relative)?\s+["']?(?P<liquid>[^\s"']+)(?:[^%]*%\})?.*"""
     r"""|\{\{#include\s+(?P<book>[^\s}]+)\s*\}\}"""
     r"""|<<<\s+(?P<press>[^\s{#]+).*)\s*$"""
 )

@@ -23,7 +23,7 @@ OPENERS = {"if": "fi", "for": "done", "while": "done", "until": "done", "case": 
 # How a command may start: an assignment or a function, a program or a path, a test or a group, or a redirection.
 COMMAND_START = re.compile(
     r"[A-Za-z_]\w*((\[\w+\])?\+?=|\(\))"
-    r"""|(?:\\?[a-z_~./$(][\w./~${}@+()-]*|["'](?:\$|\.{0,2}/)[^"']*["']\S*|\[\[?|\{(?= \w)|[!:])(?=[\s;]|$)"""
+    r"""|(?:\\?[a-z_~./$(][\w./~${}@+()-]*|["'](?:\$|\.{0,2}/)[^"']*["']\S*|\[\[?(?= \S)|\{(?= \w)|[!:])(?=[\s;]|$)"""
     r"|>>? ?[\w./-]+\.[a-z]+$|< ?[\w./-]+\.[a-z]+ [a-z]"
 )
 # These are shell whatever the block's label: `:` with a redirection or an expansion, and a loop.

@@ -10,12 +10,13 @@ from pipelines.pages.document import Block
 from pipelines.quickstart.planning import console, naming, placeholders, servers, tour
 from pipelines.quickstart.planning.console import Typed
 from pipelines.quickstart.planning.draft import Draft
-from pipelines.quickstart.planning.installs import install_in
+from pipelines.quickstart.planning.installs import canonical, install_in
 from pipelines.quickstart.planning.knowledge import last_sentence, matches, says, shows_failure, words
 
 CHECKOUT = "for a checkout of the project, which the page does not make"
 RUN_ID = re.compile(r"(?<![a-qs-z\d])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{3,}(?![a-z\d])")
 OWN_MODULE = re.compile(r"(my_?(?:app|project|module|package))[.:](?!py\b|js\b)\w")
+READS_KEYBOARD = re.compile(r"[^|<\n]+ -")
 SUBCOMMAND = re.compile(r"([\w-]+) ([a-z][a-z-]+)(?: |$)")
 WRITES = re.compile(r"-[oO]$|--(out|dest|to|save|log|report|target)|(init|new|create|start|export|dump|generate|save)")
 
@@ -44,6 +45,8 @@ def _unseen(draft: Draft, command: str) -> list[str]:
 
 def _is_own(draft: Draft, command: str) -> bool:
     name = console.program(command)
+    if module := re.match(r"python[\d.]* -m ([\w-]+)", command):
+        return canonical(module[1]) in draft.installed
     piped = name == "cat" and "|" in command
     return name not in words("known") or name in draft.installed or name == "npx" or piped
 
@@ -120,7 +123,7 @@ def _lacks_input(draft: Draft, block: Block, typed: Typed, files: set[str]) -> s
     if stray and draft.readme and draft.installed and not _has_project(draft):
         return CHECKOUT
     unseen = _unseen(draft, typed.text)
-    if "^D" in typed.shown:
+    if "^D" in typed.shown or (READS_KEYBOARD.fullmatch(typed.text) and _is_own(draft, typed.text)):
         draft.absent |= files
         return "waits for text that a person types"
     if not unseen or draft.scaffolded or not _is_own(draft, typed.text) or shows_failure(typed.output):

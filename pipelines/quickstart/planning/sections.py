@@ -49,9 +49,7 @@ def left_out(document: Document, pick: Heading | None, readme: bool) -> dict[Hea
             heading: f"outside the section {pick.title!r}" for heading in document.headings if heading not in inside
         }
     else:
-        titles = [heading for heading in document.headings if heading.level == 1]
-        opening = [heading for heading in document.headings[:1] if heading.level <= 1]
-        above, others = {*opening, *(titles if len(titles) == 1 else [])}, {}
+        above, others = _titles(document), {}
     for path in paths:
         for depth, heading in enumerate(path):
             if heading not in above and heading not in others and _is_aside(path[: depth + 1], readme):
@@ -61,8 +59,18 @@ def left_out(document: Document, pick: Heading | None, readme: bool) -> dict[Hea
     return others
 
 
+def _titles(document: Document) -> set[Heading]:
+    """The headings that name the whole page, and so are followed whatever they say. No block stands above one."""
+    tops = [heading for heading in document.headings if heading.level == 1]
+    opening = [heading for heading in document.headings[:1] if heading.level <= 1]
+    over_first_block = {heading for block in document.blocks[:1] for heading in block.headings}
+    return {*opening, *(tops if len(tops) == 1 else [])} & over_first_block
+
+
 def _is_aside(path: tuple[Heading, ...], readme: bool) -> bool:
     title = bare_title(path[-1])
+    if says("release_heading", path[-1].title):
+        return readme
     if says("aside_in_readme_only", title):
         return readme and not any(says("start_heading", outer.title) for outer in path)
     numbered = says("numbered_heading", path[-1].title) and not readme

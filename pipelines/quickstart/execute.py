@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
@@ -32,6 +32,9 @@ class Watcher:
 
     def changed(self, walk: "Walk") -> None:
         pass
+
+    def left(self) -> None:
+        """The walk is over, perhaps through a fault, and its container is about to go."""
 
 
 @dataclass(frozen=True)
@@ -156,10 +159,14 @@ def _only_saved(step: Step, reading: Step, later: Sequence[Step]) -> bool:
 def walking(conditions: Conditions, purpose: Purpose, watcher: Watcher | None = None) -> Iterator[Walk]:
     """A new container with its prerequisites and set-up, which lives until the block ends."""
     with conditions.bench.container(conditions.prerequisites, env=dict(conditions.env)) as container:
-        walk = Walk(container, conditions, purpose, watcher or Watcher())
-        with closing(walk.reader.desk):
+        watcher = watcher or Watcher()
+        walk = Walk(container, conditions, purpose, watcher)
+        try:
             walk.set_up()
             yield walk
+        finally:
+            walk.reader.desk.close()
+            watcher.left()
 
 
 def execute(conditions: Conditions, runbook: Runbook, *, purpose: Purpose) -> Attempt:

@@ -15,8 +15,8 @@ from pipelines.quickstart.execute import Walk, Watcher
 from pipelines.quickstart.run_folder import STATE
 from pipelines.traces.recorder import Recorder
 
-# The file grows with each step, so on a very long page quick steps are saved together.
-LONG_PAGE, SAVE_EVERY = 200, 0.5
+# A save waits for the disk, so quick steps are saved together.
+SAVE_EVERY = 0.5
 DOING = {"first": "", "repair": "Repair: ", "proof": "Proof: ", "probe": ""}
 
 
@@ -53,10 +53,14 @@ class Journal(Watcher):
                 span.fail(fault)
 
     def changed(self, walk: Walk) -> None:
-        others = (attempt for attempt in self.state.attempts if attempt.started != walk.attempt.started)
+        others = tuple(attempt for attempt in self.state.attempts if attempt.started != walk.attempt.started)
+        new = len(others) == len(self.state.attempts)
         self.state = self.state.model_copy(update={"attempts": (*others, walk.attempt)})
-        if len(walk.attempt.steps) <= LONG_PAGE or time.monotonic() - self._saved > SAVE_EVERY:
+        if new or time.monotonic() - self._saved > SAVE_EVERY:
             self.update()
+
+    def left(self) -> None:
+        self.update()
 
     def _checked(self, check: Check) -> None:
         with self.trace.span("budget", "GUARDRAIL", **asdict(check)) as span:

@@ -107,6 +107,8 @@ def _rest(expect: str, output: str) -> str:
 
 def _difference(step: Step, seen: Seen, earlier: str) -> comparing.Difference | None:
     expect, supplied = step.expect or "", f"{earlier}{step.text}"
+    if expect.strip() == seen.output.strip():
+        return None
     if step.kind == "code" and TRACEBACK.search(expect) and not TRACEBACK.search(seen.output):
         return comparing.Difference(step.echo, "The page shows an exception, but none was raised.")
     listing = step.kind == "shell" and listings.lists_files(step.text) and not step.fails

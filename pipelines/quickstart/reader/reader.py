@@ -40,7 +40,8 @@ class Reader:
         self._prepare(step, timeout)
         modules = WRITTEN_MODULE.findall(f">{step.path}" if step.kind == "file" else step.text)
         # Python takes a module of the same size, saved in the same second, for the one that it has compiled.
-        time.sleep(max([0, *(self._written.get(name, 0) + 1 - time.monotonic() for name in modules)]))
+        for name in self._written.keys() & modules:
+            time.sleep(max(0, self._written[name] + 1 - time.monotonic()))
         seen = self._persist(step, later, timeout)
         self._written |= dict.fromkeys(modules, time.monotonic())
         fault = judge(step, seen, self._earlier, later[0] if later else None)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from pipelines.sandbox.shell.control import Control
 
-LOOK = """cat {folder}/session /proc/net/tcp /proc/net/tcp6 /proc/[0-9]*/stat 2>/dev/null
+LOOK = """echo "${{since_{mark}:-0}}"
+cat {folder}/session /proc/net/tcp /proc/net/tcp6 /proc/[0-9]*/stat 2>/dev/null
 ls -l /proc/[0-9]*/fd /dev/null 2>/dev/null"""
 LISTENER = re.compile(r"^ *\d+: \w+:(\w{4}) \w+:\w{4} 0A(?: +\S+){5} +(\d+)", re.MULTILINE)
 STAT = re.compile(r"^(\d+) \(.*\) (\w) (\d+) \d+ (\d+)(?: \S+){7} (\d+) (\d+) (\d+) (\d+)", re.MULTILINE)
@@ -35,12 +36,17 @@ def has_strays(control: Control) -> bool:
     return any(parent == "1" and state != "Z" and session not in ("0", "1") for _, state, parent, session, *_ in rows)
 
 
-def read(control: Control, folder: str, since: int) -> Activity:
-    text = control.ask(LOOK.format(folder=folder)).output
-    session = text.partition("\n")[0]
+def beginning(mark: str) -> str:
+    """The script that notes the newest process id, above which a process belongs to the terminal's next command."""
+    return f"read -r _ _ _ _ since_{mark} </proc/loadavg"
+
+
+def read(control: Control, folder: str, mark: str) -> Activity:
+    text = control.ask(LOOK.format(folder=folder, mark=mark)).output
+    since, session, *_ = text.split("\n", 2)
     mine: dict[int, tuple[str, int]] = {}
     for pid, state, parent, in_session, *ticks in sorted(STAT.findall(text), key=lambda row: int(row[0])):
-        if state != "Z" and ((in_session == session and int(pid) > since) or int(parent) in mine):
+        if state != "Z" and ((in_session == session and int(pid) > int(since)) or int(parent) in mine):
             mine[int(pid)] = (state, sum(map(int, ticks)))
     held = "".join(files for pid, files in OPEN_FILES.findall(text) if int(pid) in mine)
     return Activity(

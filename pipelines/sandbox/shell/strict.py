@@ -25,7 +25,7 @@ HOLDERS = {"for_statement", "c_style_for_statement", "while_statement", "case_st
 def rewrite(text: str) -> str:
     root, source = parse(text), text.encode()
     if root.has_error:
-        return f"{text}\n{_check('')}\n"
+        return f"{text}\n{_check('', last=True)}\n"
     # Of two insertions at one place, the one made first stands first.
     for at, words in sorted(_insertions(root), key=lambda insertion: insertion[0])[::-1]:
         source = source[:at] + words.encode() + source[at:]
@@ -45,9 +45,11 @@ def _text(node: Node) -> str:
     return (node.text or b"").decode()
 
 
-def _check(kinds: str) -> str:
+def _check(kinds: str, *, last: bool) -> str:
     # The braces keep the check out of the output of `set -x`.
-    return f'{{ __fr_check "{kinds}" $? "${{PIPESTATUS[@]}}" "$_" || return; }} 2>/dev/null'
+    return (
+        f'{{ __fr_check {"last" if last else "more"} "{kinds}" $? "${{PIPESTATUS[@]}}" "$_" || return; }} 2>/dev/null'
+    )
 
 
 def _insertions(node: Node) -> Iterator[Insertion]:
@@ -66,7 +68,11 @@ def _insertions(node: Node) -> Iterator[Insertion]:
     else:
         yield node.start_byte, "{ "
         yield from _inside(node)
-        yield node.end_byte, f"\n{_check(_writers(node))}; }}"
+        yield node.end_byte, f"\n{_check(_writers(node), last=_ends_the_step(node))}; }}"
+
+
+def _ends_the_step(node: Node) -> bool:
+    return node.next_sibling is None and (node.parent is None or _ends_the_step(node.parent))
 
 
 def _statements(node: Node) -> Iterator[Node]:

@@ -17,7 +17,8 @@ from pipelines.sandbox.shell import activity
 from pipelines.sandbox.shell.capture import Capture
 from pipelines.sandbox.shell.control import LOST, Control, writing
 
-FOLDER = "/tmp/.firstrun-shell"
+# In memory, because a few files are written anew at each step.
+FOLDER = "/dev/shm/.firstrun-shell"
 SETTINGS = {"TERM": "dumb", "NO_COLOR": "1", "PAGER": "cat", "GIT_PAGER": "cat", "SHELL": "/bin/bash"}
 # The window outlives its shell, so that it can report an `exit` or `exec`, and jobs in the background stay up.
 WINDOW = r"""
@@ -44,8 +45,6 @@ class Terminal:
         self.folder = f"{FOLDER}/{self.mark}"
         self.output = Capture()
         self.heard = time.monotonic()
-        self.since = 0
-        """Processes with a higher id than this belong to the command that is running."""
         self._container, self._control = container, control
         self._messages: queue.SimpleQueue[list[str]] = queue.SimpleQueue()
         shell = Path(__file__).with_name("terminal.sh").read_text()
@@ -63,20 +62,16 @@ class Terminal:
     def start(self, script: str, last_status: int = 0) -> None:
         # At an unset variable or a bad substitution bash drops the whole command, with its checks.
         script = f"{{ {script}\n{{ __fr_cut=0; }} 2>/dev/null; }}"
-        self._send(f"{writing(f'{self.folder}/step', script)}; echo {last_status} >{self.folder}/jobs")
+        step = writing(f"{self.folder}/step", script)
+        self._send(f"{activity.beginning(self.mark)} && {step} && echo {last_status} >{self.folder}/jobs")
 
     def feed(self, block: str) -> None:
         """Hand a block to the interpreter that is running here."""
-        since = self.since
-        self._send(f"{writing(f'{self.folder}/block', block)}; echo >{self.folder}/blocks")
-        self.since = since
+        self._send(f"{writing(f'{self.folder}/block', block)} && echo >{self.folder}/blocks")
 
     def _send(self, script: str) -> None:
         self.output, self.heard = Capture(), time.monotonic()
-        sent = self._control.ask(f"set -e; {script}; echo $BASHPID")
-        if sent.exit_code:
-            raise SandboxFailed(f"Cannot hand a step to the container's shell: {sent.output.strip()[-200:]}")
-        self.since = int(sent.output)
+        self._control.tell(script)
 
     def ending(self, timeout: float) -> Ending | None:
         try:
@@ -91,7 +86,7 @@ class Terminal:
         return Ending(status, doubt, gone=word == "gone")
 
     def activity(self) -> activity.Activity:
-        return activity.read(self._control, self.folder, self.since)
+        return activity.read(self._control, self.folder, self.mark)
 
     def takes_keys(self) -> bool:
         """Whether a program is reading single keys, as menus do."""

@@ -8,18 +8,24 @@ __fr_tell() { builtin printf '\036%s %s\037' "$__fr_mark" "$1" >/dev/tty; }
 
 __fr_status() { return "$1"; }
 
-# What another terminal needs in order to go on from here.
-__fr_save() {
-    local __fr_name __fr_names __fr_kept=()
-    compgen -v >|"$__fr_dir/names"
-    mapfile -t __fr_names <"$__fr_dir/names"
-    for __fr_name in "${__fr_names[@]}"; do
+# Of the variables in __fr_names, those that are not bash's or FirstRun's own.
+__fr_sift() {
+    local __fr_name IFS=$'\n'
+    __fr_sifted=$__fr_names __fr_kept=()
+    for __fr_name in $__fr_names; do
         case $__fr_name in
             __fr_* | BASH* | COMP_* | DIRSTACK | EPOCH* | EUID | FUNCNAME | GROUPS | HIST* | LINENO | PIPESTATUS) ;;
             PPID | PWD | RANDOM | SECONDS | SHELLOPTS | SHLVL | SRANDOM | UID | _) ;;
             *) __fr_kept+=("$__fr_name") ;;
         esac
     done
+}
+
+# What another terminal needs in order to go on from here.
+__fr_save() {
+    compgen -v >|"$__fr_dir/names"
+    read -r -N 1000000 __fr_names <"$__fr_dir/names" || :
+    [[ $__fr_names == "${__fr_sifted-}" ]] || __fr_sift
     { declare -p "${__fr_kept[@]}"; declare -f; alias -p; printf 'builtin cd -- %q\n' "$PWD"; } >|"$__fr_dir/state"
 }
 
@@ -39,14 +45,15 @@ __fr_pipe() {
 }
 
 # Called after each command that must succeed. The last argument is $_, so that the next command still has it.
+# $1 is `more` if another command may follow, which could end the shell or keep it busy before its state is saved.
 __fr_check() {
-    __fr_pipe "$@"
+    __fr_pipe "${@:2}"
     __fr_word=${!#}
     if [[ -s $__fr_dir/inner ]]; then
         ((__fr_failed)) || read -r __fr_failed <"$__fr_dir/inner"
         : >|"$__fr_dir/inner"
     fi
-    ((__fr_failed || BASH_SUBSHELL)) || __fr_save
+    ((__fr_failed || BASH_SUBSHELL)) || [[ $1 != more ]] || __fr_save
     return "$__fr_failed"
 }
 

@@ -6,12 +6,13 @@ from contextlib import closing
 import pytest
 
 from models.config import RunOptions
+from models.errors import SandboxFailed
 from models.runbook import Runbook
-from models.sandbox import Prerequisite, Secret
+from models.sandbox import Prerequisite, SandboxOptions, Secret
 from pipelines.quickstart.execute import Conditions, Walk, Watcher
 from tests.conftest import bare_context
 from tests.engines import bench_for
-from tests.quickstarts import block, console, runbook_of, saved, sh
+from tests.quickstarts import block, console, run, runbook_of, saved, sh
 
 CURL = "node -e \"fetch('http://localhost:8111/items').then(r => r.text()).then(console.log)\""
 FETCH = "python -c \"import urllib.request as u; print(u.urlopen('http://localhost:{}/{}').read().decode())\""
@@ -41,6 +42,8 @@ PASSING = {
     "head closes a pipe": sh("yes | head -n 1", "python -c 'for i in range(10**6): print(i)' | head -n 1"),
     "a sourced file is not strict": sh("printf 'false\\nx=2\\n' > env.sh", "source env.sh", 'test "$x" = 2'),
     "exit ends only the shell": sh("export A=1", "exit") + sh('test "$A" = 1'),
+    "a step keeps what it set before it ended the shell": sh("export A=1; exit") + sh('test "$A" = 1'),
+    "a step of any characters arrives whole": console("$ printf %s 'é→𝄞' | wc -c", "9"),
     "set -e is the page's own": sh("set -euo pipefail", "clear", "echo a | cat", "echo done"),
     "the last argument and IFS are the page's own": sh("IFS=$'\\n'", "mkdir a && cd $_", "mkdir b", "cd $_", "ls ../b"),
     "a sourced file may end in a condition": sh("echo '[ -d a ] && cd a' > env.sh", "source env.sh"),
@@ -139,6 +142,18 @@ def test_a_failure_is_not_hidden(follow, name):
 def test_ending_the_input_is_a_guess_only_where_it_is_kept(follow):
     _, walk = follow(sh("wc -l", "cat > notes"))
     assert [result.guessed for result in walk.results] == [False, True]
+
+
+def test_a_step_of_builtins_starts_no_process(follow):
+    newest = "read -r _ _ _ _ pid </proc/loadavg; echo $pid"
+    _, walk = follow(sh(newest, *(f"x={n}; cd .; echo $x" for n in range(100)), newest))
+    assert int(walk.results[-1].output) - int(walk.results[0].output) < 100
+
+
+def test_a_full_shared_memory_is_no_fault_of_the_page(context):
+    with pytest.raises(SandboxFailed, match="/dev/shm is full"):
+        page = sh("cat /dev/zero >/dev/shm/filler || true", "echo " + "a" * 9000)
+        run(context, page, sandbox=SandboxOptions(memory_mb=200))
 
 
 def test_a_hung_step_times_out_and_its_processes_die(follow):

@@ -30,7 +30,7 @@ def judge(
     if not (base and bugs and (route := folder.route)):
         return Judged(state=state, fails=state.outcome in FAILING[fail_on], new_breaks=bugs)
     before = _run_at(context, route, state, base, say)
-    if before is None or not (before[0].outcome == "docs_bug" or before[0].status in ("passed", "verified")):
+    if before is None or not _shows_its_breaks(before[0]):
         note = f"At {base} the page {'has no verdict' if before else 'does not exist'}, so every break counts as new."
         return Judged(state=state, fails=fail_on != "never", new_breaks=bugs, note=note)
     earlier, runbook = before
@@ -41,6 +41,11 @@ def judge(
     new = tuple(each for each in bugs if each not in old)
     note = f"The page is already broken at {base}, and this change adds no break." if not new else ""
     return Judged(state=state, fails=bool(new) and fail_on != "never", new_breaks=new, old_breaks=old, note=note)
+
+
+def _shows_its_breaks(state: RunState) -> bool:
+    """A run that found a docs bug may still be inconclusive, as when the page never installs the local build."""
+    return state.status in ("passed", "verified") or any(each.class_ == "docs_bug" for each in state.breaks)
 
 
 def _run_at(

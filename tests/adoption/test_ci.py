@@ -6,12 +6,13 @@ import subprocess
 import sys
 from importlib.metadata import PathDistribution
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
 import yaml
 
-from flows import adopt
+from flows import adopt, gate
 from models.gate import Judged
 from models.runbook import Runbook
 from reports import ci
@@ -90,6 +91,14 @@ def test_a_pull_request_fails_only_on_a_break_that_it_adds(action, repository, t
     (suite,) = ElementTree.parse(tmp_path / "firstrun-out/junit.xml").getroot()
     assert (suite.get("tests"), suite.get("failures")) == ("3", "1")
     assert "Docs bug" in (tmp_path / "summary.md").read_text()
+
+
+def test_a_break_is_old_though_the_base_has_no_verdict_for_another_reason(context, monkeypatch):
+    broke = run_state("one", "failed").first_break
+    state = run_state("one", "stopped").model_copy(update={"breaks": (broke,)})
+    monkeypatch.setattr(gate, "_run_at", lambda *_: (state, Runbook(steps=())))
+    judged = gate.judge(context, SimpleNamespace(route="a route"), state, "docs_bug", "main", print)
+    assert (state.outcome, judged.fails, judged.old_breaks) == ("inconclusive", False, (broke,))
 
 
 def test_a_run_with_no_verdict_warns_unless_told_to_fail(action, repository):

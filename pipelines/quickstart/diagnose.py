@@ -11,7 +11,7 @@ from pipelines.quickstart.repair import rules
 from pipelines.quickstart.repair.rules.missing_service import refused_ports
 from pipelines.quickstart.repair.rules.not_on_path import programs
 from pipelines.quickstart.repair.rules.renamed_program import namesake
-from pipelines.quickstart.scene import Scene
+from pipelines.quickstart.scene import LOCAL_HOSTS, Scene
 from pipelines.quickstart.tables import cue, table
 
 SEEN_FAULTS = {
@@ -132,7 +132,7 @@ def _by_rules(scene: Scene, rule: blame.Rule | None) -> Diagnosis | None:
     seen = SEEN_FAULTS.get(scene.result.fault or "")
     if not scene.output.strip() and 0 < (scene.result.exit_code or 0) < KILLED:
         seen = "The step fails, and says nothing."
-    if not rule and scene.addresses == {True} and cue("http_error").search(scene.output):
+    if not rule and scene.hosts and scene.hosts <= LOCAL_HOSTS and cue("http_error").search(scene.output):
         seen = SEEN_FAULTS["request"]
     if rule and rule.class_ == "secret":
         return _ruled("docs_bug", "The page's own server turns the request away.", 0.8)

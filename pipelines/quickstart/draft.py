@@ -28,4 +28,5 @@ def role(step: Step) -> tuple[object, ...]:
 
 def keeps_every_role(original: Sequence[Step], patched: Sequence[Step]) -> bool:
     roles = map(role, patched)
+    # Each search goes on where the last one ended, so the roles must come in the same order.
     return all(role(step) in roles for step in original)

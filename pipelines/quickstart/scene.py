@@ -24,6 +24,7 @@ MISSING_COMMAND = re.compile(
 MISSING_MODULE = re.compile(r"No module named '?([\w.]+)")
 MISSING_NPM_PACKAGE = re.compile(r"Cannot find (?:module|package) '((?:@[\w.-]+/)?\w[\w.-]*)")
 HOST = re.compile(r"\w://([\w.-]+)|\b(localhost|127\.0\.0\.1)\b")
+LOCAL_HOSTS = {"localhost", "127.0.0.1", "0.0.0.0", "[::1]"}
 FOREIGN = r"\( -name node_modules -o -name site-packages -o -name .git -o -name .cache \) -prune -o"
 
 
@@ -79,16 +80,15 @@ class Scene:
         return next(iter(MISSING_NPM_PACKAGE.findall(self.output)), None)
 
     @property
-    def addresses(self) -> set[bool]:
-        """For the addresses in the steps so far, whether they are local."""
-        hosts = HOST.findall("\n".join(step.text for step in self.so_far))
-        return {host in ("localhost", "127.0.0.1", "0.0.0.0") for host in map("".join, hosts)}
+    def hosts(self) -> set[str]:
+        """Those of the addresses in the steps so far."""
+        return set(map("".join, HOST.findall("\n".join(step.text for step in self.so_far))))
 
     @property
     def self_contained(self) -> bool:
         """All that has run is the page's own: no package, no credential and no other host."""
         fetches = any(cue("fetches").search(step.text) or step.needs for step in self.so_far)
-        return not (fetches or self.installs or self.draft.runbook.assumes or False in self.addresses)
+        return not (fetches or self.installs or self.draft.runbook.assumes or self.hosts - LOCAL_HOSTS)
 
     def requirement(self, *names: str) -> Requirement | None:
         """Where the page's prose tells the reader to have one of `names`."""

@@ -21,13 +21,14 @@ SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n\s*\n|\n\s*(?:[-*#]+|\d+\.)\s")
 def address(route: Route, named: str | None, environ: Mapping[str, str]) -> str | None:
     """The repository that the page belongs to."""
     if named:
-        short = re.fullmatch(r"[\w.-]+/[\w.-]+", named) and not Path(named).exists()
-        return f"https://github.com/{named}" if short else str(Path(named).resolve()) if Path(named).exists() else named
+        if Path(named).exists():
+            return str(Path(named).resolve())
+        return f"https://github.com/{named}" if re.fullmatch(r"[\w.-]+/[\w.-]+", named) else named
     if route.root and route.root.is_dir():
         git = Git(route.root, environ)
         return git.maybe("remote", "get-url", "upstream") or git.maybe("remote", "get-url", "origin")
-    found = ON_GITHUB.search(route.pages[0].url or "")
-    return f"https://github.com/{found[1]}" if found else None
+    name = github_name(route.pages[0].url)
+    return f"https://github.com/{name}" if name else None
 
 
 def github_name(repository: str | None) -> str | None:

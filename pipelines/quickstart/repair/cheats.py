@@ -6,6 +6,7 @@ from collections import Counter
 from models.route import Route
 from models.runbook import Step
 from pipelines.pages.shell_syntax import commands, parse
+from pipelines.quickstart.scene import LOCAL_HOSTS
 from pipelines.quickstart.tables import table
 
 HOST = re.compile(
@@ -13,7 +14,6 @@ HOST = re.compile(
     r"|\b(?:curl|wget|nc|ssh|scp|https?)\s+(?:-\S+\s+)*['\"]?((?:[\w-]+\.)+[a-z]{2,})\b(?![.\w-])",
     re.IGNORECASE,
 )
-LOCAL = {"localhost", "127.0.0.1", "0.0.0.0", "[::1]"}
 COMMENT = re.compile(r"(?:^|\s)(?:#|//)\s.*|^\s*#.*", re.MULTILINE)
 KEPT_TOKENS = 0.6
 
@@ -33,7 +33,7 @@ def check(step: Step, text: str, route: Route, *, by_model: bool) -> None:
     for guard in table("cheats")["kept"]:
         if by_model and _found(guard["pattern"], before) - _found(guard["pattern"], after):
             raise Rejected(f"It {guard['does']} in step {step.n}.")
-    if hosts := _hosts(text) - _hosts("\n".join(source.text for source in route.sources)) - LOCAL:
+    if hosts := _hosts(text) - _hosts("\n".join(source.text for source in route.sources)) - LOCAL_HOSTS:
         raise Rejected(f"It adds the host {min(hosts)}, which the page never named.")
     tokens = _found(r"\w+", before)
     if by_model and (tokens & _found(r"\w+", after)).total() < KEPT_TOKENS * tokens.total():

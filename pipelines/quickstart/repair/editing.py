@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable, Sequence
 from difflib import SequenceMatcher
+from itertools import takewhile
 
 from models.config import PlanOptions
 from models.route import Route
@@ -77,7 +78,9 @@ def _reword(route: Route, edit: Edit) -> Route:
     assert edit.prose
     file, number = edit.prose
     lines = LINE.findall(route.source(file).text)
-    lines[number - 1] = lines[number - 1].replace(edit.old, edit.new, 1)
+    paragraph = takewhile(lambda at: lines[at].strip(), range(number - 1, len(lines)))
+    if (row := next((at for at in paragraph if edit.old in lines[at]), None)) is not None:
+        lines[row] = lines[row].replace(edit.old, edit.new, 1)
     return _with(route, file, lines)
 
 
@@ -136,6 +139,10 @@ def _margin(lines: list[str], rows: list[tuple[int, int, int]]) -> str:
 
 
 def _with(route: Route, file: str, lines: list[str]) -> Route:
-    text = "".join(lines)
+    text, encoding = "".join(lines), route.source(file).encoding
+    try:
+        text.encode(encoding)
+    except UnicodeEncodeError:
+        raise Rejected(f"It adds a character that {file}, saved as {encoding}, cannot hold.") from None
     sources = (each.model_copy(update={"text": text}) if each.path == file else each for each in route.sources)
     return route.model_copy(update={"sources": tuple(sources)})

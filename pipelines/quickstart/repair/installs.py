@@ -8,6 +8,7 @@ from models.runbook import Step
 from pipelines.pages.shell_syntax import parse, walk
 from pipelines.quickstart.scene import Scene
 
+# The installers that can be asked for one more library.
 INSTALLERS = {
     "pypi": re.compile(r"(?:pip[\d.]*\s+install|uv\s+add|poetry\s+add|pdm\s+add|pipenv\s+install)\s"),
     "npm": re.compile(r"(?:npm|pnpm|yarn|bun)\s+(?:install|i|add)\b(?!.*\s(?:-g|--global)\b)"),
@@ -20,11 +21,16 @@ def ask_for(scene: Scene, ecosystem: str, name: str, requirement: str) -> Edit |
     lines = [found for step in scene.installs if step.n <= scene.step.n for found in _lines(step, ecosystem)]
     for step, line in reversed(lines):
         if found := naming(name).search(line):
-            extras = found["extras"] or "" if "[" not in requirement else ""
-            kept = found["versions"] or "" if requirement.endswith("]") else ""
-            spec = re.sub(r"^[\w.-]+", lambda word: word[0] + extras, requirement) + kept  # noqa: B023
-            return Edit(n=step.n, old=line, new=line[: found.start()] + _quoted(spec) + line[found.end() :])
+            spec = _quoted(_keeping(found, requirement))
+            return Edit(n=step.n, old=line, new=line[: found.start()] + spec + line[found.end() :])
     return next((Edit(n=step.n, old=line, new=f"{line} {_quoted(requirement)}") for step, line in lines[::-1]), None)
+
+
+def _keeping(old: re.Match[str], requirement: str) -> str:
+    """A new extra keeps the versions that the page asked for, and new versions keep its extras."""
+    if "[" in requirement:
+        return requirement + (old["versions"] or "")
+    return re.sub(r"^[\w.-]+", lambda name: name[0] + (old["extras"] or ""), requirement)
 
 
 def naming(name: str) -> re.Pattern[str]:

@@ -19,10 +19,13 @@ def everywhere(steps: Iterable[Step], pattern: str, new: str, count: int = 0) ->
     return tuple(edit for step, text in changed for edit in rewritten(step, text))
 
 
+def commands_from_here(scene: Scene) -> list[Step]:
+    """The broken step and the commands after it, which may have the same fault."""
+    return [step for step in scene.steps if step.n >= scene.step.n and step.language == "shell"]
+
+
 def calling(scene: Scene, program: str) -> list[Step]:
-    """The broken step and those after it that run `program`, since they have the same fault."""
-    later = (step for step in scene.steps if step.n >= scene.step.n and step.language == "shell")
-    return [step for step in later if any(words[0] == program for words in commands(step.text))]
+    return [step for step in commands_from_here(scene) if any(words[0] == program for words in commands(step.text))]
 
 
 def program_replaced(scene: Scene, program: str, new: str) -> tuple[Edit, ...]:

@@ -66,6 +66,20 @@ def test_a_patch_that_names_a_file_above_the_page_is_refused(context):
         patch.applied(route_of("a"), diff, context.environ)
 
 
+def test_prose_is_reworded_on_any_line_of_its_paragraph():
+    text = "Acme is small. It\nrequires Python 3.8.\n\n" + sh("ls")
+    fixed = amended(text, (Edit(n=1, old="3.8", new="3.12", prose=("page.md", 1)),)).route
+    assert fixed.sources[0].text == text.replace("3.8", "3.12")
+
+
+def test_a_character_that_the_file_cannot_hold_is_rejected():
+    route = route_of(sh("ls a"))
+    route = route.model_copy(update={"sources": (route.sources[0].model_copy(update={"encoding": "cp1252"}),)})
+    repair = Repair(summary="", edits=(Edit(n=1, old="a", new="a→b"),))
+    with pytest.raises(Rejected, match="saved as cp1252"):
+        amend(Draft.unpatched(route, plan(route)), repair, PlanOptions())
+
+
 def test_a_notebook_stays_json():
     draft = amended(notebook(["import os\n", 'print(os.nam, "a")']), (Edit(n=1, old="nam,", new="name,"),), "a.ipynb")
     assert json.loads(draft.route.sources[0].text)["cells"][0]["source"][1] == 'print(os.name, "a")'

@@ -39,11 +39,10 @@ def propose(scene: Scene) -> Iterator[Repair]:
     modules = list(dict.fromkeys(python for python, _ in FRAME.findall(scene.output) if python))
     suspects = _suspects(scene)
     pinned = [each.name for each in suspects if _is_pinned(scene, each.name)]
-    for answer in (
-        scene.probe("outgrown", *(modules if len(modules) > 1 else pinned[:1])) if modules[1:] or pinned else ()
-    ):
-        package, ceiling, user = answer.split()
-        yield from _pin(scene, "pypi", package, ceiling, f"which came out after this release of {user}")
+    if users := modules if len(modules) > 1 else pinned[:1]:
+        for answer in scene.probe("outgrown", *users):
+            package, ceiling, user = answer.split()
+            yield from _pin(scene, "pypi", package, ceiling, f"which came out after this release of {user}")
     deadline = time.monotonic() + SEARCH_SECONDS
     for suspect in [each for each in suspects if each.name not in pinned][:2]:
         if line := older_releases.ceiling(scene, suspect, deadline):

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 
 from models.run import Repair
 from pipelines.pages.shell_syntax import commands
-from pipelines.quickstart.repair.wording import everywhere, literal
+from pipelines.quickstart.repair.wording import commands_from_here, everywhere, literal
 from pipelines.quickstart.scene import Scene
 
 
@@ -18,7 +18,8 @@ def propose(scene: Scene) -> Iterator[Repair]:
     for path in (word for words in commands(scene.step.text) for word in words[1:] if word in scene.error):
         folder, name = posixpath.split(path)
         there = scene.ask(f"ls -A -- {shlex.quote(folder or '.')}").output.splitlines()
-        for near in get_close_matches(name, there, n=1, cutoff=0.8) if name not in there else ():
-            later = [step for step in scene.steps if step.n >= scene.step.n and step.language == "shell"]
-            edits = everywhere(later, rf"(?<![\w.-]){re.escape(name)}(?![\w.-])", literal(near))
+        if name in there:
+            continue
+        for near in get_close_matches(name, there, n=1, cutoff=0.8):
+            edits = everywhere(commands_from_here(scene), rf"(?<![\w.-]){re.escape(name)}(?![\w.-])", literal(near))
             yield Repair(summary=f"The file is called {near}, not {name}.", edits=edits)

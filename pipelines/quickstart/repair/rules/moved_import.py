@@ -14,21 +14,15 @@ IMPORT = r"(?P<margin>^[ \t]*)?\bfrom {module} import (?P<names>\([^)]*\)|[\w, ]
 
 
 def propose(scene: Scene) -> Iterator[Repair]:
-    if found := CANNOT_IMPORT.findall(scene.output):
-        name, module = found[-1]
-    elif module := scene.missing_module or "":
-        first = re.search(
-            rf"from ({re.escape(module)}[\w.]*) import \(?\s*(\w+)", "\n".join(s.text for s in scene.so_far)
-        )
-        if not first or ("." not in module and f"{first[1]}.{first[2]}" not in table("changes")["moved"]):
-            return
-        module, name = first.groups()
-    else:
+    if not (lost := _lost(scene)):
         return
+    module, name = lost
     statement = re.compile(IMPORT.format(module=re.escape(module)), re.MULTILINE)
     steps = [step for step in scene.steps if any(name in _names(each) for each in statement.finditer(step.text))]
+    if not steps:
+        return
     known = table("changes")["moved"].get(f"{module}.{name}")
-    for place in ([known] if known else scene.probe("new_home", module, name)[:2]) if steps else ():
+    for place in [known] if known else scene.probe("new_home", module, name)[:2]:
         home, _, new_name = place.rpartition(".")
         moved = [
             step.model_copy(update={"text": statement.sub(partial(_move, name, home), step.text)}) for step in steps
@@ -37,6 +31,20 @@ def propose(scene: Scene) -> Iterator[Repair]:
         renamed = {edit.n: edit.new for edit in everywhere(texts.values(), rf"(?<![\w.'\"/-]){name}\b(?!=)", new_name)}
         edits = [edit for step in scene.steps for edit in rewritten(step, renamed.get(step.n, texts[step.n].text))]
         yield Repair(summary=f"Import {new_name} from {home}, in place of {module}.{name}.", edits=tuple(edits))
+
+
+def _lost(scene: Scene) -> tuple[str, str] | None:
+    """The module, and the name that cannot be imported from it."""
+    if found := CANNOT_IMPORT.findall(scene.output):
+        name, module = found[-1]
+        return module, name
+    if not (missing := scene.missing_module):
+        return None
+    code = "\n".join(step.text for step in scene.so_far)
+    first = re.search(rf"from ({re.escape(missing)}[\w.]*) import \(?\s*(\w+)", code)
+    if first and ("." in missing or f"{first[1]}.{first[2]}" in table("changes")["moved"]):
+        return first[1], first[2]
+    return None
 
 
 def _names(statement: re.Match[str]) -> dict[str, str]:

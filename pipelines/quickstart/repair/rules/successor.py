@@ -20,9 +20,12 @@ NOTICE = 2500
 
 def propose(scene: Scene) -> Iterator[Repair]:
     named = LIVES_ON.search("\n".join(source.text[:NOTICE] for source in scene.draft.route.sources))
+    if not named:
+        return
+    new = named[1].lower()
     arguments = [word for step in scene.installs for words in commands(step.text) for word in words[2:]]
-    for old in (re.split(r"[^\w.-]", argument)[0].lower() for argument in arguments) if named else ():
-        module, new = old.replace("-", "_"), named[1].lower() if named else ""
+    for old in (re.split(r"[^\w.-]", argument)[0].lower() for argument in arguments):
+        module = old.replace("-", "_")
         if module and f"-packages/{module}/" in scene.output and (edit := installs.ask_for(scene, "pypi", old, new)):
             code = [step for step in scene.steps if step not in scene.installs]
             imports = everywhere(code, rf"\b{re.escape(module)}\b", new.replace("-", "_"))

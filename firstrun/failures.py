@@ -2,12 +2,14 @@
 
 import errno
 import os
+import re
 import select
 import signal
 import sys
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import NoReturn
 
 import typer
@@ -63,8 +65,8 @@ def _explained(error: Exception) -> tuple[str, str, int]:
         if isinstance(error, NotADirectoryError | FileExistsError):
             return "bad_input", f"{path} is a file, or lies under one, where a folder is needed.", 2
         return "file", f"Cannot use {path}: {error.strerror}.", 4
-    if "surrogates not allowed" in str(error):
-        return "bad_input", "An argument, or the name of a file or folder, is not UTF-8; rename it.", 2
+    if "surrogates not allowed" in str(error) and re.search("[\udc80-\udcff]", " ".join([*sys.argv, str(Path.cwd())])):
+        return "bad_input", "An argument, or the name of this folder, is not UTF-8; rename it.", 2
     return "crash", report_crash(error), 4
 
 

@@ -65,8 +65,8 @@ def show(folder: Path, state: RunState, cached: bool = False) -> None:
     python = f" (Python {state.options.sandbox.python})" if state.options.sandbox.python else ""
     _say(screen, f"\n{run_report.headline(state)}", f"bold {colour}", end="")
     _say(screen, f"  {_short(state.target)}{python}")
-    if state.first_break and state.outcome != "needs_prerequisite":
-        _show_break(screen, state.first_break if state.outcome == "docs_bug" else state.breaks[-1])
+    if (broke := run_report.deciding_break(state)) and state.outcome != "needs_prerequisite":
+        _show_break(screen, broke)
     if state.outcome != "passes" or "only install" in state.reason:
         _say(screen, f"\n{state.reason}")
     if state.prerequisites:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from models.followups import Bisect
-from models.run import Outcome, RunState, StepResult
+from models.run import Break, Outcome, RunState, StepResult
 from models.runbook import Runbook
 from models.sandbox import Prerequisite
 from models.site import Logged
@@ -23,6 +23,12 @@ def headline(state: RunState | Logged) -> str:
     if state.outcome == "docs_bug":
         return "Docs bug, with a proven fix" if state.status == "verified" else "Docs bug"
     return HEADLINES[state.outcome] if state.outcome else "Not finished"
+
+
+def deciding_break(state: RunState) -> Break | None:
+    """The break that the verdict is about. A run with no verdict may have got past others before it stopped."""
+    stopped = state.breaks and state.outcome in ("needs_secret", "inconclusive")
+    return state.breaks[-1] if stopped else state.first_break
 
 
 def tally(state: RunState) -> str:

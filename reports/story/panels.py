@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from models.run import Attempt, RunState
 from models.story import Line, Panel, Scene
 from models.wording import counted
-from reports.run_report import duration, named
+from reports.run_report import deciding_break, duration, named
 
 GLANCE_LINES, GLANCE_CHARACTERS = 6, 400
 HUNK = re.compile(r"@@ -(\d+)")
 
 
 def panels(state: RunState, patch: str, scenes: Sequence[Scene]) -> Iterator[Panel]:
-    if not (broke := state.first_break):
+    if not (broke := deciding_break(state)):
         return
     blamed = state.outcome == "docs_bug"
     yield Panel(

@@ -8,7 +8,7 @@ from models.run import Attempt, Fault, RunState, StepResult
 from models.runbook import Runbook, Step
 from models.story import Line, Scene, Track, Try
 from pipelines.quickstart.signature import error_of
-from reports.run_report import duration
+from reports.run_report import deciding_break, duration
 
 Played = Step | StepResult
 FAULTS: dict[Fault, str] = {
@@ -31,7 +31,7 @@ def attempts(state: RunState) -> list[Attempt]:
     firsts = [attempt for attempt in tried if attempt.purpose == "first"][-1:]
     if not firsts:
         return []
-    broke, before, earlier = state.first_break, firsts[0], dict[int, StepResult]()
+    broke, before, earlier = deciding_break(state), firsts[0], dict[int, StepResult]()
     for attempt in tried[tried.index(before) :] if broke else ():
         # A repair may go on in the same container, so the steps before it are those of an earlier attempt.
         earlier = {n: step for n, step in earlier.items() if attempt.steps and n < attempt.steps[0].n}

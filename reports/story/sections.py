@@ -8,7 +8,7 @@ from models.followups import Bisect, Probe
 from models.run import RunState
 from models.runbook import Runbook
 from models.story import Entry, Section, Tone
-from reports.run_report import bisect_finding, named
+from reports.run_report import bisect_finding, deciding_break, named
 
 PROBES: dict[str, tuple[Tone, str]] = {
     "good": ("good", "works"),
@@ -19,7 +19,7 @@ PROBES: dict[str, tuple[Tone, str]] = {
 
 def sections(state: RunState, runbook: Runbook, bisect: Bisect | None) -> Iterator[Section]:
     yield from _timelines(bisect) if bisect else ()
-    others = [broke for broke in state.breaks if broke != state.first_break]
+    others = [broke for broke in state.breaks if broke != deciding_break(state)]
     yield _list("Other breaks", [("bad", f"{one.file}:{one.line}", f"{one.reason} {one.error}") for one in others])
     yield _list("Prerequisites", [("none", named(needed), needed.reason) for needed in state.prerequisites])
     yield _list("Repairs", list(_repairs(state)))

@@ -55,6 +55,15 @@ def test_a_break_behind_a_missing_tool_is_shown_in_the_container_that_had_the_to
     assert story.scenes[1].tries[0].lines[-1].model_dump() == {"kind": "error", "text": "No such option: --years"}
 
 
+def test_a_run_with_no_verdict_stopped_at_its_last_break_and_not_at_a_tool_that_it_was_given():
+    tool = run_state("one", "failed").first_break.model_copy(update={"class_": "prerequisite", "error": "no git"})
+    key = tool.model_copy(update={"class_": "secret", "error": "no key"})
+    ending = {"outcome": "needs_secret", "first_break": tool, "breaks": (tool, key)}
+    story = tell(run_state("one", "stopped").model_copy(update=ending), runbook(), "", None)
+    assert (story.panels[0].title, story.panels[0].lines[-1].text) == ("Where it stopped", "no key")
+    assert story.sections[0].entries[0].text.endswith("no git")
+
+
 def test_the_bisect_is_in_the_order_of_its_releases(context, tmp_path):
     folder = mended_run(context, tmp_path / "repo")
     add_bisect(folder)

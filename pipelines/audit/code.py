@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -16,9 +16,9 @@ GENERATED = re.compile(rb"(?i)code generated|@generated|do not edit|auto-?genera
 
 
 class Code:
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, roles: Sequence[paths.Role] = ("code", "other", "manifest")) -> None:
         self.snapshot, self.memo = snapshot, snapshot.memo
-        self.files = snapshot.files("code", "other", "manifest")
+        self.files = snapshot.files(*roles)
         self._definitions: dict[tuple[str, str], list[Definition]] = {}
 
     def definitions(self, path: str, blob: str) -> list[Definition]:

@@ -1,6 +1,7 @@
 """The pages of a snapshot: which are live, what they mention, and what they mentioned before."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -11,9 +12,13 @@ from pipelines.audit.mentions import Mention, mentions
 from pipelines.audit.snapshot import Snapshot
 
 MAX_PAGES = 20_000
+BESIDE, REACH = 3, 400
+"""A mention is known again by this many words on each side, which are looked for within this many bytes."""
 CHANGELOG = "a changelog"
 HEADING = re.compile(r"^(?:#+ |[=~-]{4,}\r?$)", re.MULTILINE)
 VERSION_HEADING = re.compile(r"^#+ \W*(?:\w+ )?v?\d+\.\d+\.\d|^(?:\w+ )?v?\d+\.\d+\.\d.*\n[=~-]{4}", re.MULTILINE)
+CITED_LINE = re.compile(r"\.(?:py|[jt]sx?|go|rs):\d+(?:[-–]\d+)?`")
+"""Notes that cite the code by its lines are about one day's code."""
 DRAWN = re.compile(r"^\s*(?:\.\. auto(?:module|class|summary)::|:::) +([\w.]+)", re.MULTILINE)
 
 
@@ -62,8 +67,22 @@ class Docs:
             whole = re.compile(rb"%b(?![\w-])(?<![\w-]%b)" % ((re.escape(name.encode()),) * 2))
             return len(whole.findall(self._all_text(time)))
 
-        last = next((commit.hash for commit in self.snapshot.commits if commit.time < time), "")
-        return self.memo.get(f"named {name} {last}", work_out)
+        return self.memo.get(f"named {name} {self._last_before(time)}", work_out)
+
+    def left_behind(self, page: str, name: str, lines: Sequence[int], time: int) -> bool:
+        """Whether the words around the name on one of these lines were already in the docs just before `time`."""
+
+        def work_out() -> bool:
+            text, then = self.snapshot.text(self.live[page]).split("\n"), self._all_text(time)
+            around = (then[max(at.start() - REACH, 0) : at.end() + REACH] for at in re.finditer(spelled, then))
+            old = " | ".join(" ".join(["", *words.split(part), ""]) for part in around)
+            return any(phrase in old for line in lines for phrase in _phrases(text[line - 1], name))
+
+        spelled = re.escape(name.encode())
+        return self.memo.get(f"left {self.live[page]} {name} {lines} {self._last_before(time)}", work_out)
+
+    def _last_before(self, time: int) -> str:
+        return next((commit.hash for commit in self.snapshot.commits if commit.time < time), "")
 
     @cached_property
     def _ever(self) -> list[str]:
@@ -77,6 +96,13 @@ class Docs:
         return b"\n".join(self.snapshot.read_all(list(blobs))).replace(b"\0", b"").replace(b"\\_", b"_")
 
 
+def _phrases(line: str, name: str) -> list[str]:
+    """Each place where the line has the name, with the words beside it."""
+    said = words.split(line.replace("\\_", "_").encode())
+    places = [n for n, word in enumerate(said) if word == name]
+    return [f" {' '.join(said[max(n - BESIDE, 0) : n + BESIDE + 1])} " for n in places] or [f" {name} "]
+
+
 def _facts(text: str, path: str) -> tuple[str, tuple[str, ...], tuple[tuple[Any, ...], ...]]:
     """Why the page is skipped, what it draws from the code, and its mentions."""
     generated = pattern("prose", "generated").search(text[:400]) or pattern("prose", "generated_footer").search(
@@ -87,5 +113,6 @@ def _facts(text: str, path: str) -> tuple[str, tuple[str, ...], tuple[tuple[Any,
         drawn.append("--")
     versions = len(VERSION_HEADING.findall(text))
     changelog = versions >= 3 and 6 * versions >= len(HEADING.findall(text))
-    reason = CHANGELOG if changelog else "generated" if generated else ""
+    dated = pattern("prose", "status").search(text[:600]) or len(CITED_LINE.findall(text)) >= 3
+    reason = CHANGELOG if changelog else "generated" if generated else "a dated post or proposal" if dated else ""
     return reason, tuple(drawn), () if reason else tuple(map(tuple, mentions(text, path)))

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pipelines.audit.knowledge import listed, pattern, table
 
-Role = Literal["page", "code", "other", "manifest", "ignored"]
+Role = Literal["page", "code", "other", "manifest", "test", "ignored"]
 VERSION_FOLDER = re.compile(r"(.*?(?:^|/))v?(\d+(?:\.(?:\d+|x))*)/")
 CURRENT_FOLDERS = ("latest/", "current/", "next/", "stable/", "main/")
 
@@ -50,8 +50,10 @@ def role(path: str) -> Role:
     in_docs = is_a("docs_folder", path)
     if page:
         return "ignored" if is_a("not_a_page", path) or (is_a("tests", path) and not in_docs) else "page"
-    if in_docs or is_a("tests", path) or is_a("not_product", path):
+    if in_docs or is_a("not_product", path):
         return "ignored"
+    if is_a("tests", path):
+        return "test" if language(path) and not is_a("test_data", path) else "ignored"
     return "code" if language(path) else "other"
 
 

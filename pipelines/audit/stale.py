@@ -83,7 +83,9 @@ def stale(code: Code, docs: Docs, own: set[str], watched: set[str]) -> dict[tupl
         time = removal.change.commit.time
         named = (page, name) in qualified or docs.times_named(name, time) or docs.times_named(name, time + 1)
         if named and now[name] <= docs.times_named(name, time + GRACE_DAYS * DAY):
-            state = "stale" if (page, name) in sure else "review"
+            # A sentence written since the removal knew of it, and a name that the tests still use may still work.
+            overlooked = (page, name) in qualified or docs.left_behind(page, name, sorted(lines), time)
+            state = "stale" if (page, name) in sure and overlooked and not survivors.tested(name) else "review"
             pages[page, state].append(_evidence(name, sorted(lines), removal, removals.new_name(removal)))
     return {key: sorted(listed, key=lambda one: (one.line, one.name)) for key, listed in pages.items()}
 
@@ -134,9 +136,14 @@ def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Surv
     def ours(text: str) -> bool:
         return any(words.folded(word) in own for word in re.split(r"[ ./@]", text))
 
+    def runs_ours(line: str) -> bool:
+        """`npx acme build` does, and `pip install acme` does not."""
+        return ours(next((word for word in line.split() if ours(word) or word not in listed("prose", "launchers")), ""))
+
     foreign = {one.name for one in mentions if one.form == "import" and not our_package(one.context, own)}
     foreign |= {one.name for one in mentions if one.form == "own" and one.context in foreign}
-    elsewhere = {one.name for one in mentions if one.form == "flag" and one.context[0] != " " and not ours(one.context)}
+    typed_flags = (one for one in mentions if one.form == "flag" and one.context[0] != " ")
+    elsewhere = {one.name for one in typed_flags if not runs_ours(one.context)}
     # A page that says a name is gone knows it, and one whose example defines a name means its own.
     examples = {one.name for one in mentions if one.form == "own"} - _vouched(mentions, own)
     excused = foreign | {one.name for one in mentions if one.form == "gone"}
@@ -149,7 +156,7 @@ def _suspects(page: str, mentions: list[Mention], own: set[str], survivors: Surv
         if form == "flag":
             typed = context.split()
             tools = listed("prose", "tools").intersection(typed)
-            if ours(context) if context[0] != " " else name not in elsewhere and all(map(ours, tools)):
+            if runs_ours(context) if context[0] != " " else name not in elsewhere and all(map(ours, tools)):
                 yield _flag(page, mention, survivors)
         elif form == "subcommand":
             if ours(context.partition(" ")[0]):

@@ -25,6 +25,16 @@ class Survivors:
         """Any use counts: an import from a new home, an alias in a table, a warning about the old name, a module."""
         return len(self.code.holders(name)) > MAX_FILES or self.code.uses(name) or words.folded(name) in self._modules
 
+    def tested(self, name: str) -> bool:
+        """Whether today's tests use a name that the code does not spell: it may be made at run time."""
+        if name.startswith("--"):
+            return not self.flag_alive(name) and self._tests.uses(name)
+        return words.distinctive(name) and not self.name_alive(name) and self._tests.uses(name)
+
+    @cached_property
+    def _tests(self) -> Code:
+        return Code(self.code.snapshot, ("test",))
+
     @cached_property
     def _modules(self) -> set[str]:
         return {words.folded(paths.stem(path)) for path in self.code.snapshot.tree if paths.language(path)}
@@ -100,7 +110,7 @@ class Survivors:
         (name, kind, *_), commit = removal.definition, removal.change.commit
         if qualified and kind in ("class", "function") and removal.change.path.endswith(".py"):
             return self._passes_on(removal.change.path)  # or else `acme.name` no longer reaches it, wherever it went
-        if self._handed_over(removal, removals):
+        if self._handed_over(removal, removals) or (kind == "parameter" and self._takes_any(removal.definition.of)):
             return True
         if kind in ("flag", "command"):
             rewritten = {words.folded(word) for word in removals.written(commit)}
@@ -119,6 +129,12 @@ class Survivors:
         if kind == "setting" or (kind == "field" and "-" in name):
             return any(word != name.upper() and self.code.uses(word) for word in self.code.spellings(name))
         return False
+
+    def _takes_any(self, callee: str) -> bool:
+        """Whether a function or class now passes on keywords that it does not name."""
+        files = {path for path, _ in self.code.defining(callee)}
+        every = (one for path in files for one in self.code.definitions(path, self.code.files[path]))
+        return any(one.of == callee and one.name.startswith("**") for one in every)
 
     def _prefixed(self, parts: list[str]) -> bool:
         """`cache_pool_size` lives on where the code has the prefix `"cache_"` and a `pool_size`."""

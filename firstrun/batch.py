@@ -11,7 +11,7 @@ from rich.table import Table
 
 from firstrun import output
 from firstrun.prefect_api import connected
-from flows.batches.dispatch import Watch
+from flows.batches.dispatch import OptionsOf, Watch
 from models.batch import BatchPage, Summary
 from models.config import RunOptions
 from models.context import Context
@@ -26,6 +26,7 @@ def run_batch(
     file: Path,
     options: RunOptions,
     *,
+    options_of: OptionsOf | None = None,
     tag: str | None = None,
     lanes: int = 3,
     dask: str | None = None,
@@ -43,7 +44,16 @@ def run_batch(
 
         def body() -> Summary:
             summary = batch.run(
-                context, entries, options, tag=tag, lanes=lanes, dask=dask, budget=budget, fresh=fresh, watch=watch
+                context,
+                entries,
+                options,
+                options_of=options_of,
+                tag=tag,
+                lanes=lanes,
+                dask=dask,
+                budget=budget,
+                fresh=fresh,
+                watch=watch,
             )
             orchestration.artifact("batch", report.as_markdown(summary))
             return summary

@@ -12,7 +12,7 @@ from prefect.task_runners import ThreadPoolTaskRunner
 
 from flows import changes
 from flows.batches import journal as journals
-from flows.batches.dispatch import TRIES, Dispatcher, Lanes, Watch
+from flows.batches.dispatch import TRIES, Dispatcher, Lanes, OptionsOf, Watch
 from flows.batches.entries import check
 from flows.batches.lane import Processes
 from flows.loading import warm_up
@@ -29,6 +29,7 @@ def run(
     entries: Sequence[Entry],
     options: RunOptions,
     *,
+    options_of: OptionsOf | None = None,
     tag: str | None = None,
     lanes: int = 3,
     dask: str | None = None,
@@ -36,7 +37,10 @@ def run(
     fresh: bool = False,
     watch: Watch = lambda page, text: None,
 ) -> Summary:
-    """The same entries, options and tag resume an unfinished batch, unless `fresh`."""
+    """The same entries, options and tag resume an unfinished batch, unless `fresh`.
+
+    `options` are the flags alone. With no `options_of`, they are all that a page gets.
+    """
     check(options, lanes, dask)
     batch = _planned(context, entries, options, tag, budget)
     listed = [(entry.target, entry.labels.account, entry.labels.tier) for entry in entries]
@@ -46,8 +50,13 @@ def run(
             watch(page, page.detail)
         warm_up()
         waiting = [page for page in journal.batch.pages if page.open]
-        _run_all(Dispatcher(context, journal, runner, options, watch), waiting, lanes)
+        _run_all(Dispatcher(context, journal, runner, options_of or (lambda _: [options]), watch), waiting, lanes)
     return changes.tell(context, journal.batch, resumed=journal.resumed)
+
+
+def stage_status(summary: Summary) -> int:
+    """Broken docs are what a stage is there to find. It fails only where FirstRun or the list did."""
+    return max(0 if page.outcome else page.exit_code for page in summary.batch.pages)
 
 
 def _planned(

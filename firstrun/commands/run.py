@@ -69,6 +69,7 @@ def command(
         python,
     )
     if targets:
+        from firstrun import project
         from firstrun.batch import run_batch
 
         options, *matrix = flags.over(RunOptions())
@@ -79,6 +80,7 @@ def command(
             context,
             targets,
             options,
+            options_of=lambda target: flags.over(project.jobs([target])[0].options),
             tag=tag,
             lanes=lanes,
             dask=dask,

@@ -1,7 +1,7 @@
 """Hand one page to a lane, and write down what came back."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Protocol
@@ -13,13 +13,15 @@ from models.batch import BatchPage, Try
 from models.config import RunOptions
 from models.context import Context
 from models.cost import Cost
-from models.errors import DamagedRecord, FirstRunError, NotFound, Unreachable
+from models.errors import BadInput, DamagedRecord, FirstRunError, NotFound, Unreachable
 from models.run import RunState
 from pipelines import evidence
 
 TRIES = 2
 Watch = Callable[[BatchPage, str], None]
 """Is told of each page as it starts, at each step, and as it ends."""
+OptionsOf = Callable[[str], Sequence[RunOptions]]
+"""How a target would be run by itself: its project's settings under the flags, once for each Python that they name."""
 
 
 class Lanes(Protocol):
@@ -31,8 +33,9 @@ class Lanes(Protocol):
 
 
 class Dispatcher:
-    def __init__(self, context: Context, journal: Journal, lanes: Lanes, options: RunOptions, watch: Watch) -> None:
-        self._context, self._journal, self._lanes, self._options, self._watch = context, journal, lanes, options, watch
+    def __init__(self, context: Context, journal: Journal, lanes: Lanes, options_of: OptionsOf, watch: Watch) -> None:
+        self._context, self._journal, self._lanes, self._watch = context, journal, lanes, watch
+        self._options_of = options_of
         self._stopped = threading.Event()
 
     def stop(self) -> None:
@@ -64,12 +67,24 @@ class Dispatcher:
     def _send(self, n: int, attempt: Try) -> Reply:
         page = self._journal.page(n)
         self._watch(page, "starting")
-        options = self._options.model_copy(update={"cap_usd": attempt.allowance_usd})
+        try:
+            options = self._options(page.target).model_copy(update={"cap_usd": attempt.allowance_usd})
+        except FirstRunError as error:
+            return Reply(error=str(error), exit_code=error.exit_code)
         order = Order(page.target, attempt.run_id, options, page.labels, named=page.labels.origin != "radar")
         try:
             return self._lanes.run(order, lambda text: self._watch(page, text))
         except Exception as error:  # One page's fault must not stop the rest.
             return Reply(error=f"{type(error).__name__}: {error}", exit_code=4, lost=attempt.remote)
+
+    def _options(self, target: str) -> RunOptions:
+        try:
+            options, *matrix = self._options_of(target)
+        except (OSError, ValueError) as error:
+            raise BadInput(f"The page's settings cannot be read: {error}") from None
+        if matrix:
+            raise BadInput("The page's settings name several Pythons, and a batch runs on one; give --python.")
+        return options
 
     def _settle(self, n: int, attempt: Try, reply: Reply) -> None:
         page, folder = self._journal.page(n), self._context.home / "runs" / attempt.run_id

@@ -35,5 +35,5 @@ def run(context: Context, *, topic: str | None = None, top: Annotated[int, Field
         summary = batch.run(context, entries, radar.run_options(scan), tag=f"radar-{scan.id}", lanes=lanes)
         lines.append(batch_report.headline(summary.batch))
         shown.append(batch_report.as_markdown(summary))
-        status = max(0 if page.outcome else page.exit_code for page in summary.batch.pages)
+        status = batch.stage_status(summary)
     return Done(summary=" ".join(lines), markdown="\n".join(shown), exit_code=status, data=report.as_json(scan))

@@ -45,8 +45,7 @@ def run(
         summary=" ".join([report.headline(summary.batch), *report.change_counts(summary.changes), *summary.notes])
         + source,
         markdown=report.as_markdown(summary),
-        # Broken docs are what the stage is there to find. It fails only where FirstRun or the list did.
-        exit_code=max(0 if page.outcome else page.exit_code for page in summary.batch.pages),
+        exit_code=batch.stage_status(summary),
         data=report.as_json(summary),
     )
 

@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 from prefect import Flow, State, Task
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
+from prefect.events.clients import PrefectEventsClient
+from prefect.events.worker import EventsWorker, emit_events_to_cloud
 
 from flows import checking
 from flows.catalog import NIGHTLY, Chain, Job
@@ -22,6 +24,11 @@ T = TypeVar("T")
 RETRY_SECONDS = 3
 log = logging.getLogger("firstrun")
 
+# By default Prefect spends seven seconds on each event that a dead server cannot take, and holds the process until it
+# has. These few tries take no time, and an event that fails them is still sent if the server comes back.
+if not emit_events_to_cloud():
+    EventsWorker.set_client_override(PrefectEventsClient, reconnection_attempts=3)
+
 
 def passing_fault(task: object, run: object, state: State[Any]) -> bool:
     return isinstance(state.data, Unreachable)
@@ -31,6 +38,9 @@ def as_flow(name: str, body: Callable[[], T], fault: Callable[[T], str | None] =
     """Run `body` as a flow run, which fails if `fault` finds one. The answer outlives a server that dies meanwhile."""
     answers: list[T] = []
     errors: list[BaseException] = []
+    # One warning at the end stands for Prefect's own, of which there is one for each event and log line.
+    logging.raiseExceptions = False
+    logging.getLogger("prefect._internal.concurrency").disabled = True
 
     def flow() -> None:
         try:
@@ -46,7 +56,7 @@ def as_flow(name: str, body: Callable[[], T], fault: Callable[[T], str | None] =
     except Exception as error:
         if not answers and not errors:
             raise FirstRunError(f"Prefect could not start the flow: {error}") from error
-        log.warning("Prefect did not record the end of this flow (%s). The warehouse has all of it.", error)
+        log.warning("Prefect's server did not record the end of this flow (%s). No result is lost.", error)
     if errors:
         raise errors[0] if isinstance(errors[0], Exception) else KeyboardInterrupt
     return answers[0]

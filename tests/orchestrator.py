@@ -1,5 +1,6 @@
 """One real Prefect server for every test, on either worker, and helpers for commands that keep running."""
 
+import json
 import os
 import subprocess
 import sys
@@ -11,6 +12,7 @@ import httpx
 import pytest
 
 from firstrun.prefect_api import own_server
+from pipelines.sandbox.engines.discovery import connect
 from tests.conftest import bare_context
 
 
@@ -46,6 +48,14 @@ def running(program, *arguments, env, log):
             process.wait(30)
         finally:
             process.kill()
+
+
+def containers_left(context):
+    """Of the containers that the home's runs used, those that the engine still has."""
+    states = [json.loads(path.read_text()) for path in context.home.glob("runs/*/state.json")]
+    used = {attempt["container"] for state in states for attempt in state["attempts"]}
+    assert used
+    return used & {each["Id"] for each in connect(context).api.containers(all=True)}
 
 
 def eventually(look, seconds=300):

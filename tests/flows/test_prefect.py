@@ -5,13 +5,14 @@ from contextlib import ExitStack
 from decimal import Decimal
 
 import httpx
+import psutil
 import pytest
 
 from tests.conftest import bare_environment
 from tests.fakes import exa, jev, treg
 from tests.fakes.anthropic import claude
 from tests.loopback import Reply, serve
-from tests.orchestrator import eventually, prefect, running  # noqa: F401
+from tests.orchestrator import containers_left, eventually, prefect, running  # noqa: F401
 from tests.records import save_run
 from warehouse import schema
 from warehouse.query import query
@@ -125,6 +126,7 @@ def test_a_killed_batch_resumes_without_repeating_or_paying_again(prefect, cli, 
         with running("firstrun", *arguments, env=env, log=tmp_path / "log") as batch:
             eventually(lambda: is_running(context.home, "slow.md"))
             batch.kill()
+        eventually(lambda: not containers_left(context), 60)
         paid, begun = len(model.requests), {state["id"] for state in states(context.home)}
         answer = cli(*arguments, env=env)
         assert len(model.requests) == paid > 0
@@ -135,6 +137,43 @@ def test_a_killed_batch_resumes_without_repeating_or_paying_again(prefect, cli, 
         {"account": "Acme", "tier": "scale", "cadence": "nightly", "usd": Decimal(answer.json["spent_usd"])}
     ]
     eventually(lambda: prefect.find("task_runs", task_runs={"name": {"like_": f"page 3: {tmp_path.name}/slow.md"}}))
+
+
+def test_a_batch_runs_each_page_under_its_own_projects_settings(prefect, cli, tmp_path):  # noqa: F811
+    settings = {"ours": 'setup = ["export REGION=test"]\nstep_timeout = 9\nrun_timeout = 99', "typo": "setpu = []"}
+    for name, text in (settings | {"matrix": 'python = "3.11, 3.12"'}).items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "firstrun.toml").write_text(text)
+        page(tmp_path / name, "start.md", 'test "$REGION" = test')
+    (tmp_path / "list.txt").write_text("ours/start.md\ntypo/start.md\nmatrix/start.md\n")
+    ours, typo, matrix = cli("run", "--targets", "list.txt", "--step-timeout", 50, "--json", env=prefect.env).json[
+        "pages"
+    ]
+    assert (ours["outcome"], typo["state"], matrix["state"]) == ("passes", "refused", "refused")
+    assert "setpu" in typo["detail"] and "--python" in matrix["detail"]
+    (state,) = states(tmp_path / "home")
+    assert (state["options"]["step_timeout"], state["options"]["run_timeout"]) == (50, 99)
+
+
+def test_a_batch_outlives_its_prefect_server_and_the_next_one_works(cli, context, tmp_path):
+    for name in ("during.md", "after.md"):
+        page(tmp_path, name, "echo begun", "sleep 1")
+    (tmp_path / "list.txt").write_text("during.md\nafter.md\n")
+    env = context.environ | {"PREFECT_CLIENT_MAX_RETRIES": "0"}
+    arguments = ("run", "--targets", "list.txt", "--lanes", "1")
+    with running("firstrun", *arguments, env=env, log=tmp_path / "log") as batch:
+        eventually(lambda: states(context.home))
+        children = psutil.Process(batch.pid).children()
+        (server,) = (child for child in children if "firstrun.prefect_server" in child.cmdline())
+        server.kill()
+        assert batch.wait(300) == 0
+    log = (tmp_path / "log").read_text()
+    assert "2 passes" in log and "No result is lost" in log and "error" not in log.lower(), log
+    assert not containers_left(context)
+    (tmp_path / "list.txt").write_text("after.md\n")
+    again = cli(*arguments)
+    assert (again.exit, "Prefect's server" in again.err) == (0, False)
+    assert query(context.lake, "SELECT outcome FROM runs") == [{"outcome": "passes"}] * 3
 
 
 def test_dask_workers_send_evidence_back_and_a_killed_one_costs_its_allowance(prefect, context, tmp_path):  # noqa: F811

@@ -6,8 +6,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from business import buyers, tiers
-from business.facts import ask
-from flows.loading import healing, load_pending
+from flows import lake
+from flows.loading import load_pending
 from models.buyers import BuyerList, Finding
 from models.context import Context
 from pipelines import evidence, sites
@@ -25,7 +25,7 @@ def current(
     given, cap = tiers.assumptions(context.home), CALL_CAP_USD if call_cap_usd is None else call_cap_usd
     lookups = Lookups(context.home, "buyers", context.max_cost_usd if budget_usd is None else budget_usd, fresh=fresh)
     load_pending(context)
-    findings = [Finding.model_validate(row) for row in healing(context, lambda: ask(context.lake, "findings"))]
+    findings = [Finding.model_validate(row) for row in lake.ask(context, "findings")]
     owned, domains = _by_owner(context, lookups, findings)
     notes, rated = list(_caveats(context, findings)), []
     # The budget goes first to those that there is proof for.

@@ -1,12 +1,12 @@
 """What changed since the last batch, and how two batches compare."""
 
-from flows.loading import healing, load_pending
+from flows import lake
+from flows.loading import load_pending
 from models.batch import Batch, Change, Changes, Comparison, Difference, Side, Summary
 from models.context import Context
-from models.errors import FirstRunError, NotFound
+from models.errors import NotFound
 from models.money import dollars
 from reports import batch as report
-from warehouse.query import query
 
 
 def tell(context: Context, batch: Batch, *, resumed: bool) -> Summary:
@@ -22,13 +22,13 @@ def tell(context: Context, batch: Batch, *, resumed: bool) -> Summary:
 
             fields = {"batch": batch.id, "tag": batch.tag, **changes.model_dump(mode="json")}
             webhook.post(context.webhook_url, report.notice(batch, changes), fields)
-    except (FirstRunError, OSError) as error:
+    except Exception as error:  # DuckDB and dlt have errors of their own, as for a full disk.
         notes.append(f"The changes were not told: {error}")
     return Summary(batch=batch, resumed=resumed, changes=changes, notes=tuple(notes))
 
 
 def since_last(context: Context, batch: str) -> Changes:
-    rows = healing(context, lambda: query(context.lake, "FROM batch_changes WHERE batch = ? ORDER BY target", [batch]))
+    rows = lake.rows(context, "FROM batch_changes WHERE batch = ? ORDER BY target", batch)
     return Changes(**{kind: tuple(Change(**row) for row in rows if row[kind]) for kind in Changes.model_fields})
 
 
@@ -37,7 +37,7 @@ def compare(context: Context, before: str, after: str) -> Comparison:
     sides = [_side(context, tag) for tag in (before, after)]
     sql = "SELECT target, account, outcome FROM tagged_runs WHERE tag = ? ORDER BY ALL"
     old, new = (
-        {(row["target"], row["account"]): row["outcome"] for row in query(context.lake, sql, [tag])}
+        {(row["target"], row["account"]): row["outcome"] for row in lake.rows(context, sql, tag)}
         for tag in (before, after)
     )
     differences = (
@@ -49,8 +49,8 @@ def compare(context: Context, before: str, after: str) -> Comparison:
 
 
 def _side(context: Context, tag: str) -> Side:
-    if rows := healing(context, lambda: query(context.lake, "FROM tag_totals WHERE tag = ?", [tag])):
+    if rows := lake.rows(context, "FROM tag_totals WHERE tag = ?", tag):
         return Side(**rows[0])
-    known = query(context.lake, "SELECT tag FROM runs WHERE tag NOT NULL GROUP BY 1 ORDER BY max(started) DESC LIMIT 8")
+    known = lake.rows(context, "SELECT tag FROM runs WHERE tag NOT NULL GROUP BY 1 ORDER BY max(started) DESC LIMIT 8")
     advice = f"the latest tags are {', '.join(row['tag'] for row in known)}" if known else "run a batch with --tag"
     raise NotFound(f"No run has the tag or batch id {tag!r}; {advice}.")

@@ -7,9 +7,9 @@ from pathlib import Path
 
 from business import tiers
 from business.economics import work_out
-from business.facts import ask
 from business.sample import Sample
-from flows.loading import healing, load_pending
+from flows import lake
+from flows.loading import load_pending
 from flows.tiers import measure_median, run_costs
 from models.context import Context
 from models.economics import Economics
@@ -22,7 +22,7 @@ def from_warehouse(context: Context, cap: Decimal | None = None) -> Economics:
     """The day's figures replace any earlier ones of that day in the warehouse. A what-if `cap` is not kept."""
     given, today = tiers.assumptions(context.home), datetime.now(UTC).date()
     load_pending(context)
-    sample, months = healing(context, lambda: (run_costs(context), ask(context.lake, "account_months")))
+    sample, months = run_costs(context), lake.ask(context, "account_months")
     economics = work_out(given, sample, today, source="warehouse", account_months=months, cap_override=cap)
     if cap is None:
         measure_median(context, given, sample)

@@ -1,7 +1,7 @@
 """What a tier adds after a scheduled run."""
 
 from business import tiers
-from business.facts import ask
+from flows import lake
 from models.context import Context
 from models.pricing import Extra
 from pipelines.quickstart.run_folder import RunFolder
@@ -19,7 +19,7 @@ def due(context: Context) -> list[tuple[str, Extra]]:
     known = tiers.assumptions(context.home).tiers
     return [
         (run["id"], extra)
-        for run in ask(context.lake, "extras_due")
+        for run in lake.ask(context, "extras_due")
         for extra, (endings, file) in OWED.items()
         if run["tier"] in known and extra in known[run["tier"]].extras and (run["status"], run["outcome"]) in endings
         if not any((RunFolder(context.home / "runs" / alike).followups / file).exists() for alike in run["alike"])

@@ -98,11 +98,12 @@ def repair(context: Context) -> list[Path]:
 
 
 def rebuild(context: Context) -> Loaded:
-    """Read every folder again, and only then set the old batches aside."""
+    """Read every folder again, and only then set the old batches aside. They stay while a folder is unreadable."""
     upkeep.set_aside_damaged(context.lake)
     old = store.batches(context.lake)
     loaded = _load(context, list(_pending(context, {})))
-    upkeep.retire(context.lake, old)
+    if not loaded.problems:
+        upkeep.retire(context.lake, old)
     upkeep.write_views(context.lake)
     return loaded
 

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
 
-from business.facts import ask
-from flows.loading import healing, load_pending
+from flows import lake
+from flows.loading import load_pending
 from models.config import RunOptions
 from models.context import Context
 from models.errors import BadInput, FirstRunError
@@ -80,7 +80,7 @@ def run_options(found: Scan) -> RunOptions:
 
 def recently_run(context: Context) -> dict[str, bool]:
     """The canonical address of each page run in the last 30 days, and whether radar ran it today."""
-    rows = healing(context, lambda: ask(context.lake, "recent_pages"))
+    rows = lake.ask(context, "recent_pages")
     return {
         canonical.key(row["target"]): row["radar_today"] for row in sorted(rows, key=lambda row: row["radar_today"])
     }
@@ -115,5 +115,5 @@ def _examples(context: Context) -> list[model.Example]:
         # Where a local page's project begins is not recorded, so all local pages are one site.
         return found.key if (found := sites.of(target)) else ""
 
-    rows = healing(context, lambda: ask(context.lake, "page_examples"))
+    rows = lake.ask(context, "page_examples")
     return [model.Example(site(row["target"]), Shape.model_validate(row), row["broken"]) for row in rows]

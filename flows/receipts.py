@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from business import receipt_check, receipts
-from business.facts import ask
-from flows.loading import healing, load_pending
+from flows import lake
+from flows.loading import load_pending
 from models.context import Context
 from models.errors import BadInput, FirstRunError, NotFound
 from models.receipt import Receipt, ReceiptCheck
@@ -76,4 +76,4 @@ def _issued(context: Context, job: str) -> set[str]:
         load_pending(context)
     if not context.lake.exists():
         return set()
-    return {row["sha256"] for row in healing(context, lambda: ask(context.lake, "receipt_hashes", job))}
+    return {row["sha256"] for row in lake.ask(context, "receipt_hashes", job)}

@@ -8,7 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from flows import loading
+from flows import lake, loading
 from models.context import Context
 from models.errors import BadInput, NotFound
 from models.sweep import Plan, Scenario, Sweep
@@ -18,7 +18,7 @@ from pipelines.traces.sweep import sweep as sweeping
 from pipelines.traces.sweep.catalog import Library
 from pipelines.traces.tables import table
 from reports import sweep as report
-from warehouse.query import has_rows, query
+from warehouse.query import has_rows
 
 PLANS = "proposals"
 Say = Callable[[str], None]
@@ -74,7 +74,7 @@ def earlier(context: Context, sql: str, *params: object) -> list[dict[str, Any]]
     if not (any(context.home.glob("sweeps/*/sweep.json")) or has_rows(context.lake, "sweeps")):
         return []
     loading.load_pending(context)
-    return loading.healing(context, lambda: query(context.lake, sql, params))
+    return lake.rows(context, sql, *params)
 
 
 @contextmanager

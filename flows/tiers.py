@@ -5,8 +5,8 @@ from datetime import UTC, datetime
 from decimal import Decimal
 
 from business import schedule, tiers
-from business.facts import ask
 from business.sample import Sample
+from flows import lake
 from models.config import Labels
 from models.context import Context
 from models.pricing import Assumptions, Median, Slot
@@ -14,7 +14,7 @@ from pipelines import evidence
 
 
 def run_costs(context: Context) -> Sample:
-    return Sample({row["usd"]: row["runs"] for row in ask(context.lake, "run_costs")})
+    return Sample({row["usd"]: row["runs"] for row in lake.ask(context, "run_costs")})
 
 
 def measure_median(context: Context, given: Assumptions, sample: Sample | None = None) -> Decimal | None:
@@ -34,5 +34,5 @@ def select(context: Context, pages: Sequence[tuple[str, Labels]]) -> list[Slot]:
     """Tonight's slot for each (target, labels), in order. Targets are spelt as a run records them."""
     given = tiers.assumptions(context.home)
     caps = {cap.tier: cap.cap_usd for cap in tiers.caps(given, measure_median(context, given))}
-    last_run = {(row["account"], row["target"]): row["day"] for row in ask(context.lake, "last_scheduled")}
+    last_run = {(row["account"], row["target"]): row["day"] for row in lake.ask(context, "last_scheduled")}
     return schedule.select(pages, given, caps, last_run, datetime.now(UTC).date())

@@ -7,8 +7,8 @@ from datetime import date, datetime, timedelta
 from pathlib import Path
 from typing import Any
 
-from business import detecting, facts
-from flows import loading
+from business import detecting
+from flows import lake, loading
 from models.context import Context
 from models.errors import BadInput, NotFound
 from models.reconciled import Reconciled
@@ -18,7 +18,6 @@ from pipelines.traces import formats, ingest
 from pipelines.traces.ingest import Ingested, Window
 from reports import gh
 from reports.markdown import render
-from warehouse.query import query
 
 COUNT = "SELECT count(DISTINCT (trace_id, span_id)) AS spans FROM span_records"
 
@@ -53,7 +52,7 @@ def _moment(text: str | None, flag: str, days: int) -> datetime | None:
 
 def take_in(context: Context, paths: Sequence[Path], within: Window, *, api: bool) -> Ingested:
     loading.load_pending(context)
-    done, before = Ingested(), _ask(context, COUNT)[0]["spans"]
+    done, before = Ingested(), lake.rows(context, COUNT)[0]["spans"]
     try:
         for path in paths:
             ingest.files(context, path, within, done)
@@ -65,7 +64,7 @@ def take_in(context: Context, paths: Sequence[Path], within: Window, *, api: boo
             neatlogs_api.pull(context, context.endpoints.neatlogs_api, within, done)
     finally:
         done.problems += loading.load_pending(context).problems
-    done.new_spans = _ask(context, COUNT)[0]["spans"] - before
+    done.new_spans = lake.rows(context, COUNT)[0]["spans"] - before
     return done
 
 
@@ -77,11 +76,11 @@ def reconcile(context: Context, run: str | None, within: Window) -> list[Reconci
     if run:
         runs = [evidence.find(context.home / "runs", run).name]
     else:
-        every = _ask(context, "SELECT id, started FROM runs ORDER BY started, id")
+        every = lake.rows(context, "SELECT id, started FROM runs ORDER BY started, id")
         runs = [row["id"] for row in every if within.holds(row["started"])]
-    costs = _by_run(_ask(context, "FROM costs WHERE run_id IN (SELECT unnest(?)) ORDER BY called", runs))
-    records = _by_run(facts.ask(context.lake, "traced_calls", runs))
-    findings = _ask(context, "FROM sweep_findings WHERE api = 'anthropic' ORDER BY sweep_id DESC, id")
+    costs = _by_run(lake.rows(context, "FROM costs WHERE run_id IN (SELECT unnest(?)) ORDER BY called", runs))
+    records = _by_run(lake.ask(context, "traced_calls", runs))
+    findings = lake.rows(context, "FROM sweep_findings WHERE api = 'anthropic' ORDER BY sweep_id DESC, id")
     paid = (name for name in runs if run or costs[name] or any(record["tracer"] for record in records[name]))
     return [reconciling.reconcile(name, costs[name], records[name], findings) for name in paid]
 
@@ -90,7 +89,7 @@ def detect(context: Context, name: str | None = None) -> list[Draft]:
     """Bring the drafts up to date. One that is not new has been printed before."""
     loading.load_pending(context)
     found = loading.healing(context, lambda: list(detecting.standing(context.lake)))
-    before = {row["id"]: Detection(**row) for row in _ask(context, "FROM detections WHERE standing")}
+    before = {row["id"]: Detection(**row) for row in lake.rows(context, "FROM detections WHERE standing")}
     drafts = [_drafted(context, detection, before.pop(detection.id, None)) for detection in found]
     for cleared in before.values():
         _drafted(context, cleared.model_copy(update={"standing": False}), cleared)
@@ -106,10 +105,6 @@ def _drafted(context: Context, detection: Detection, before: Detection | None) -
         evidence.write(folder / "issue.md", render("detection_issue.md.j2", found=detection))
         evidence.save(folder / "detection.json", detection)
     return Draft(detection, before is None, folder / "issue.md")
-
-
-def _ask(context: Context, sql: str, *params: object) -> list[dict[str, Any]]:
-    return loading.healing(context, lambda: query(context.lake, sql, params))
 
 
 def _by_run(rows: list[dict[str, Any]]) -> defaultdict[str, list[dict[str, Any]]]:

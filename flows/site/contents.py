@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from business.audience import Audience
-from flows import work
-from flows.loading import healing
+from flows import lake, work
 from flows.report import Naming, own_folders
 from models.audit import Audit
 from models.context import Context
@@ -21,7 +20,6 @@ from pipelines import evidence
 from pipelines.masking import mask_url_passwords
 from pipelines.quickstart.run_folder import RunFolder
 from reports.redaction import Redaction
-from warehouse.query import query
 
 
 class Contents:
@@ -32,7 +30,7 @@ class Contents:
 
     def ask(self, question: str) -> list[dict[str, Any]]:
         sql = (Path(__file__).with_name("sql") / f"{question}.sql").read_text("utf-8")
-        return healing(self.context, lambda: query(self.context.lake, sql))
+        return lake.rows(self.context, sql)
 
     def folder(self, run: Logged) -> RunFolder:
         return RunFolder(self.context.home / "runs" / run.id)

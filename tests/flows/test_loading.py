@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from flows import loading, precedents, upkeep
+from flows import changes, extras, loading, precedents, tiers, upkeep
 from flows.loading import load_pending
 from models.run import Precedent
 from pipelines.traces.recorder import recording
@@ -72,6 +72,29 @@ def test_a_damaged_parquet_file_is_named_and_loaded_again(context, caplog, table
     assert {"a", "b"} <= set(loading.healing(context, lambda: column(context, "SELECT id FROM runs")))
     assert column(context, "SELECT run_id FROM costs") == ["no-evidence"]
     assert f"{file} was damaged" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "question",
+    [lambda context: tiers.cap_for(context, "free"), extras.due, lambda context: changes.compare(context, "t", "t")],
+    ids=["cap", "extras", "compare"],
+)
+def test_a_damaged_parquet_file_changes_no_answer(context, question):
+    load_and_get(context, save_run(context, "a", "verified", usd="1", labels={"tag": "t"}))
+    before = question(context)
+    next(context.lake.glob("batches/*/runs/*.parquet")).write_bytes(b"PAR1")
+    assert question(context) == before
+    assert column(context, "SELECT id FROM runs") == ["a"]
+
+
+def test_a_rebuild_keeps_the_rows_of_a_damaged_state_until_its_folder_is_deleted(context):
+    damaged = load_and_get(context, save_run(context, "a", usd="1"))
+    damaged.write_bytes(b"\0" * 100)
+    assert len(loading.rebuild(context).problems) == 1
+    assert column(context, "SELECT usd FROM costs") == [1]
+    shutil.rmtree(damaged.parent)
+    loading.rebuild(context)
+    assert column(context, "SELECT usd FROM costs") == []
 
 
 def load_and_get(context, path):

@@ -23,7 +23,7 @@ def select(
     for _, labels in pages:
         if labels.account and labels.tier:
             tiers_of[labels.account].add(labels.tier.lower())
-    taken: dict[str | None, list[str]] = defaultdict(list)
+    places: dict[str, dict[str, int]] = defaultdict(dict)
     slots = []
     for target, labels in pages:
         named = tiers_of[labels.account] or ({labels.tier.lower()} if labels.tier else set())
@@ -37,9 +37,8 @@ def select(
         cadence = max(cadence or "nightly", tier.cadence if tier else "nightly", key=DAYS_APART.__getitem__)
         held = _not_due(last_run.get((labels.account, target)), cadence, today)
         if tier and labels.account:
-            if target not in taken[labels.account]:
-                taken[labels.account].append(target)
-            if taken[labels.account].index(target) >= tier.quickstarts:
+            listed = places[labels.account]
+            if listed.setdefault(target, len(listed)) >= tier.quickstarts:
                 held = f"{labels.account} lists more pages than the {tier.quickstarts} that the {name} tier covers"
         labels = labels.model_copy(update={"tier": name, "cadence": cadence})
         slots.append(Slot(target=target, labels=labels, cap_usd=caps[name] if name else None, held=held))

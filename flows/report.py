@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from business import receipts
 from business.audience import NEXT_PAGE
 from models.context import Context
 from models.errors import BadInput
@@ -56,8 +57,15 @@ class Shown:
     @property
     def files(self) -> tuple[Path, Path, Path]:
         """Those that can change once the run has ended."""
-        folder = self.folder
-        return folder.path / run_folder.STATE, folder.path / "receipt.json", folder.followups / "bisect.json"
+        return self.folder.path / run_folder.STATE, self._receipt, self._bisect
+
+    @property
+    def _receipt(self) -> Path:
+        return self.folder.path / receipts.FILE
+
+    @property
+    def _bisect(self) -> Path:
+        return self.folder.followups / "bisect.json"
 
     @cached_property
     def state(self) -> RunState:
@@ -70,15 +78,15 @@ class Shown:
         return Redaction({self.state.target: naming.name}, folders)
 
     def story(self, keep: int = OUTPUT_CHARACTERS) -> Story:
-        bisect = evidence.load(self.files[2], Bisect) if self.files[2].exists() else None
+        bisect = evidence.load(self._bisect, Bisect) if self._bisect.exists() else None
         # Before the text is cut, which could leave half of a path that nothing would match.
         state = self.redaction.record(self.state)
         return self.redaction.record(tell(state, self.folder.runbook, self.folder.patch_text, bisect, keep))
 
     def receipt(self, *, account: bool = True) -> Receipt | None:
-        if not self.files[1].exists():
+        if not self._receipt.exists():
             return None
-        receipt = self.redaction.record(evidence.load(self.files[1], Receipt))
+        receipt = self.redaction.record(evidence.load(self._receipt, Receipt))
         return receipt if account else receipt.model_copy(update={"account": None, "tier": None})
 
 

@@ -16,14 +16,12 @@ COLUMNS = {
     "cadence": ("frequency", "schedule"),
     "origin": (),
 }
-FENCE = re.compile(r"(```\w*)?")
-"""An empty line, or the edge of a list that was pasted from Markdown."""
 REMOTE = re.compile(r"(?i)[a-z][a-z0-9+.-]+:")
 
 
 def read(path: Path) -> list[Entry]:
     """One entry for each page and account, in the file's order."""
-    lines = [line for line in sheets.read(path, COLUMNS) if not FENCE.fullmatch("".join(line.cells.values()))]
+    lines = [line for line in sheets.read(path, COLUMNS) if any(line.cells.values())]
     if not lines:
         raise BadInput(f"{path} lists no target; put a path, a URL, pypi:NAME or npm:NAME on each line.")
     if {"account", "tier", "cadence"} & {cell.lower() for cell in lines[0].cells.values()}:
@@ -47,10 +45,10 @@ def _entry(path: Path, line: sheets.Line) -> Entry:
         labels = labels.model_copy(update={"origin": "radar"})
     if not typed:
         return Entry(target=f"{path.name}:{line.number}", labels=labels, refused="The line names no target.")
-    return Entry(target=spelt(typed, path.parent), labels=labels)
+    return Entry(target=_spelt(typed, path.parent), labels=labels)
 
 
-def spelt(typed: str, folder: Path) -> str:
+def _spelt(typed: str, folder: Path) -> str:
     """A target as a run records it. A relative path is looked for beside the list, and then in the working folder."""
     typed = typed.strip("<>`'")
     if REMOTE.match(typed):

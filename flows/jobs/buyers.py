@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
+from flows.jobs import ARTIFACT_ROWS
 from models.context import Context
 from models.job import Done, Skip
 
 NIGHTLY = 70
 READS = ("runs", "breaks", "audits")
-ARTIFACT_ROWS = 50
 
 
 def run(context: Context, *, out: Path | None = None) -> Done:

@@ -12,13 +12,15 @@ def run(context: Context) -> Done:
 
     if not (due := extras.due(context)):
         raise Skip("no scheduled run is owed an extra")
-    given, lines, worst = [], [], 0
+    given, lines, status = [], [], 0
     for run_id, extra in due:
         try:
             extras.give(context, run_id, extra)
             given.append({"run_id": run_id, "extra": extra})
         except FirstRunError as error:
             lines.append(f"Run {run_id} did not get its {extra.replace('_', ' ')}: {error}")
-            worst = max(worst, error.exit_code if error.exit_code == FirstRunError.exit_code else 0)
+            # A run that cannot have its extra does not fail the stage. A fault of FirstRun or its machine does.
+            if error.exit_code == FirstRunError.exit_code:
+                status = error.exit_code
     summary = f"Gave {len(given)} of {len(due)} extras, in {context.home / 'followups'}."
-    return Done(summary=" ".join([summary, *lines]), exit_code=worst, data={"given": given})
+    return Done(summary=" ".join([summary, *lines]), exit_code=status, data={"given": given})

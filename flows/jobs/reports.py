@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
+from flows.jobs import ARTIFACT_ROWS
 from models.context import Context
 from models.job import Done, Skip
 
 NIGHTLY = 90
 READS = ("runs", "attempts", "breaks", "costs")
 MARTS = {"page_health": "Page health", "cost_by_day": "Cost by day", "common_breaks": "Commonest breaks"}
-ARTIFACT_ROWS = 50
 
 
 def run(context: Context, *, reports: Path | None = None) -> Done:

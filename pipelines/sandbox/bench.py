@@ -1,12 +1,14 @@
 """Everything that one page's containers share: the engine, the image, the network's rules and local builds."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from models.context import Context
+from models.errors import NoEngine, SandboxFailed
 from models.sandbox import Installed, Prerequisite, SandboxOptions
 from pipelines.sandbox import owners
 from pipelines.sandbox.container import Container
+from pipelines.sandbox.engines import podman
 from pipelines.sandbox.engines.discovery import connect
 from pipelines.sandbox.images import base, conda, debian, layers
 from pipelines.sandbox.images.prerequisites import LAYERED, image_with, python_version
@@ -51,12 +53,10 @@ class Bench:
         self,
         prerequisites: Sequence[Prerequisite] = (),
         env: Mapping[str, str] | None = None,
-        snapshot: str | None = None,
     ) -> Iterator[Container]:
-        """A snapshot must already hold every prerequisite but the services, which are new each time."""
         yard = self._yard
         with ExitStack() as stack:
-            box = stack.enter_context(self._fence.container(snapshot or self.image_for(prerequisites)))
+            box = stack.enter_context(self._fence.container(self.image_for(prerequisites)))
             limits = Limits(box, yard.options)
             stack.enter_context(limits.watched())
             fleet = stack.enter_context(Fleet(yard, self._fence, box, limits, self.notes))
@@ -64,7 +64,7 @@ class Bench:
             container = Container(yard, box, {**self._env, **(env or {})}, limits, fleet)
             services = [Prerequisite(kind="service", name=name) for name in yard.options.services]
             for item in (*services, *prerequisites):
-                if item.kind == "service" or not (snapshot or item.kind in LAYERED):
+                if item.kind not in LAYERED:
                     layers.require(container.provide(item), f"provide {item.name}")
             yield container
 
@@ -86,8 +86,15 @@ def open_yard(context: Context, options: SandboxOptions, say: Callable[[str], No
     admitted = fence.admitted(options.allow_hosts, (*found.urls, *filter(None, [context.apt_mirror])))
     engine = connect(context)
     way = link.choose(engine, context.environ, to_host=any(rule.network.is_loopback for rule in admitted))
-    with owners.owner(context.cache, engine) as owner:
-        yield Yard(context, engine, owner, options, way, found, tuple(admitted), say)
+    try:
+        with owners.owner(context.cache, engine) as owner:
+            yield Yard(context, engine, owner, options, way, found, tuple(admitted), say)
+    except SandboxFailed:
+        # Podman's containers outlive its service, so one that has died is started again to remove them.
+        with suppress(NoEngine):
+            if podman.is_private(context, engine):
+                owners.sweep(context.cache, podman.service(context))
+        raise
 
 
 @contextmanager

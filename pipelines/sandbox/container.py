@@ -1,12 +1,11 @@
 """The container that a page runs in."""
 
 import posixpath
-import secrets
 from collections.abc import Callable, Mapping, Sequence
 
 from models.errors import NoVerdict
 from models.sandbox import Completed, Installed, Prerequisite
-from pipelines.sandbox import inventory, owners
+from pipelines.sandbox import inventory
 from pipelines.sandbox.engines.box import Box, File
 from pipelines.sandbox.engines.channel import Channel
 from pipelines.sandbox.images import layers, prerequisites
@@ -24,7 +23,7 @@ class Container:
         self._user = "reader" if yard.options.as_user else "root"
         self.home = "/home/reader" if yard.options.as_user else "/root"
         self.workdir = f"{self.home}/work"
-        # Variables go with each command, so that neither the container's record nor a snapshot holds a secret.
+        # Variables go with each command, so that the container's record holds no secret.
         self._env = {"HOME": self.home, "USER": self._user, "LOGNAME": self._user, **env}
         self._yard, self._box, self._limits, self._fleet = yard, box, limits, fleet
 
@@ -66,9 +65,3 @@ class Container:
     def installed(self, state_script: str = "") -> tuple[Installed, ...]:
         done = self.run(["bash", "-c", inventory.SCRIPT.read_text(), "bash", state_script], timeout=120)
         return inventory.parse(done.output)
-
-    def snapshot(self) -> str:
-        """An image of the files as they are now. It is removed with the bench."""
-        image = f"{owners.SNAPSHOTS}:{self._yard.owner}-{secrets.token_hex(4)}"
-        self._box.commit(image)
-        return image

@@ -19,12 +19,8 @@ SNAPSHOTS = "localhost/firstrun-snapshot"
 @contextmanager
 def owner(cache: Path, engine: Engine) -> Iterator[str]:
     """A new owner's name, once the leftovers of dead ones are gone."""
-    folder = cache / "owners" / hashlib.sha256(engine.address.encode()).hexdigest()[:12]
-    folder.mkdir(parents=True, exist_ok=True)
-    for mark in folder.glob("*.owner"):
-        with suppress(Timeout), FileLock(mark.with_suffix(".lock"), timeout=0):
-            _release(engine, mark)
-    mark = folder / f"{secrets.token_hex(6)}.owner"
+    sweep(cache, engine)
+    mark = _folder(cache, engine) / f"{secrets.token_hex(6)}.owner"
     with FileLock(mark.with_suffix(".lock")):
         mark.touch()
         try:
@@ -33,16 +29,32 @@ def owner(cache: Path, engine: Engine) -> Iterator[str]:
             _release(engine, mark)
 
 
-def _release(engine: Engine, mark: Path) -> None:
-    """The mark stays if anything does, so that the next start tries again."""
-    labelled = {"label": f"{LABEL}={mark.stem}"}
-    with suppress(DockerException, OSError):
-        # Newest first, because Podman keeps a container for as long as a sidecar shares its network.
-        left = sorted(engine.api.containers(all=True, filters=labelled), key=lambda found: -found["Created"])
-        removed = [Box(engine, found["Id"]).remove() for found in left]
-        for image in engine.api.images(SNAPSHOTS, filters=labelled):
-            for tag in image["RepoTags"]:
-                engine.api.remove_image(tag, force=True)
-        if all(removed):
-            mark.unlink(missing_ok=True)
-            mark.with_suffix(".lock").unlink(missing_ok=True)
+def sweep(cache: Path, engine: Engine) -> int:
+    """Remove the containers of dead owners, and count them."""
+    removed = 0
+    for mark in _folder(cache, engine).glob("*.owner"):
+        with suppress(Timeout), FileLock(mark.with_suffix(".lock"), timeout=0):
+            removed += _release(engine, mark)
+    return removed
+
+
+def _folder(cache: Path, engine: Engine) -> Path:
+    folder = cache / "owners" / hashlib.sha256(engine.address.encode()).hexdigest()[:12]
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _release(engine: Engine, mark: Path) -> int:
+    """The mark stays if any container does, so that the next start tries again."""
+    try:
+        found = engine.api.containers(all=True, filters={"label": f"{LABEL}={mark.stem}"})
+    except (DockerException, OSError):
+        return 0
+    left = [Box(engine, each["Id"]) for each in found]
+    # Podman keeps a container for as long as another shares its network, so it takes a second round.
+    for _ in range(2):
+        left = [box for box in left if not box.remove()]
+    if not left:
+        mark.unlink(missing_ok=True)
+        mark.with_suffix(".lock").unlink(missing_ok=True)
+    return len(found) - len(left)

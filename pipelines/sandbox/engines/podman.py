@@ -19,6 +19,7 @@ from models.errors import NoEngine
 from pipelines import evidence
 from pipelines.sandbox.engines.engine import Engine, answering
 
+SOCKET = "api.sock"
 IDLE_SECONDS = 1800
 START_SECONDS = 120
 # What Podman needs to find its helpers, the user's session and a registry.
@@ -38,7 +39,7 @@ def service(context: Context) -> Engine:
     folder = context.cache / "podman"
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
     with FileLock(folder / "start.lock"):
-        socket = _runtime_folder(folder) / "api.sock"
+        socket = _runtime_folder(folder) / SOCKET
         deadline = time.monotonic() + START_SECONDS
         # A service that is only slow must not be replaced: other runs are in the middle of talking to it.
         while _listening(socket):
@@ -48,6 +49,11 @@ def service(context: Context) -> Engine:
                 raise NoEngine(f"The Podman service on {socket} does not answer; end its process and try again.")
             time.sleep(0.1)
         return start(context, socket)[0]
+
+
+def is_private(context: Context, engine: Engine) -> bool:
+    folder = context.cache / "podman"
+    return folder.exists() and engine.address == f"unix://{_runtime_folder(folder) / SOCKET}"
 
 
 def _listening(path: Path) -> bool:

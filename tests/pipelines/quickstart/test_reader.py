@@ -116,7 +116,10 @@ BREAKING = {
         block("python", "import threading\nthreading.Thread(target=lambda: 1 / 0).start()"),
         "traceback",
     ),
-    "a job that dies": (sh("python -c 'import time; time.sleep(1.5); exit(2)' &", "sleep 4"), "server"),
+    "a job that dies": (
+        sh("mkfifo go", "sh -c 'cat go; exit 2' &", "echo >go; tail --pid=$! -s 0.1 -f /dev/null"),
+        "server",
+    ),
     "an error page for a reply": (sh("python -m http.server 8111 &") + console(f"$ {CURL}", '{"items": []}'), "output"),
     "an address that is not found": (
         sh("python -m http.server 8110") + "Open http://localhost:8110/docs in your browser.\n",

@@ -7,17 +7,18 @@ import sys
 import tempfile
 import time
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 from models.errors import NoVerdict
 from models.sandbox import Prerequisite, SandboxOptions
+from pipelines.sandbox import owners
 from pipelines.sandbox.bench import open_yard
 from pipelines.sandbox.engines import podman
 from pipelines.sandbox.engines.box import Box
 from pipelines.sandbox.engines.discovery import connect
-from pipelines.sandbox.images import base, layers
 from pipelines.sandbox.network import guard, link
 from tests import lab
 from tests.engines import bench_for, engine_context, on, sh  # noqa: F401
@@ -110,16 +111,10 @@ def test_containers_share_no_file_and_no_port(bench):
             sh(two, "test ! -e /tmp/left")
 
 
-def test_a_snapshot_holds_files_but_no_secret_and_goes_with_its_bench(context):
-    engine = connect(context)
-    with bench_for(context) as bench:
-        with bench.container(env={"TOKEN": "s3cret"}) as container:
-            sh(container, "echo kept >note")
-            snapshot = container.snapshot()
-        assert "s3cret" not in json.dumps(engine.image(snapshot))
-        with bench.container(snapshot=snapshot) as again:
-            assert sh(again, "cat note") == "kept"
-    assert engine.image(snapshot) is None
+def test_the_engines_record_of_a_container_holds_no_secret(bench, context):
+    with bench.container(env={"TOKEN": "s3cret"}) as container:
+        assert sh(container, "echo $TOKEN") == "s3cret"
+        assert "s3cret" not in json.dumps(Box(connect(context), container.id).inspect())
 
 
 def test_a_container_gets_nothing_of_the_host(context):
@@ -172,21 +167,23 @@ import time
 from firstrun import settings
 from tests.engines import bench_for
 with bench_for(settings.context()) as bench, bench.container() as container:
-    print(container.id, container.snapshot(), flush=True)
+    container.intercept("docker run -d -p 6380:6379 redis", lambda _: None)
+    print(container.id, flush=True)
     time.sleep(600)
 """
     engine, environ = connect(context), context.environ | {"FIRSTRUN_ENGINE": context.engine}
     root = Path(__file__).parents[3]
     with subprocess.Popen([sys.executable, "-c", script], env=environ, cwd=root, stdout=subprocess.PIPE) as process:
-        left, snapshot = process.stdout.readline().decode().split()
+        owner = Box(engine, process.stdout.readline().decode().strip()).inspect()["Config"]["Labels"][owners.LABEL]
+        left = partial(engine.api.containers, all=True, filters={"label": f"{owners.LABEL}={owner}"})
+        assert len(left()) > 1
         process.kill()
     with bench.container() as live, bench_for(context):
         # Another worker's start may be doing the same clean-up.
         deadline = time.monotonic() + 30
-        while engine.image(snapshot) and time.monotonic() < deadline:
+        while left() and time.monotonic() < deadline:
             time.sleep(0.2)
-        assert engine.image(snapshot) is None
-        assert left not in [found["Id"] for found in engine.api.containers(all=True)]
+        assert left() == []
         assert sh(live, "echo alive") == "alive"
 
 
@@ -209,18 +206,20 @@ def test_a_page_reaches_public_hosts_and_what_is_allowed_and_nothing_else(contex
             assert "reached" in container.run(["python3", "-c", fetch]).output
 
 
-def test_a_helper_sets_the_same_rules_and_root_cannot_flush_them(context, monkeypatch):
+def test_a_helper_sets_the_same_rules_and_root_cannot_flush_them(bench, context, monkeypatch):
     monkeypatch.setattr(guard, "enterable", lambda *_: False)
-    with open_yard(context, SandboxOptions(), print) as yard:
-        with_nft = layers.add(yard, base.own(yard), layers.apt(["nftables"]))
+    with_nft = [Prerequisite(kind="apt", name="nftables")]
+    bench.image_for(with_nft)  # The lab reaches no mirror. The helper has this image too.
     with (
         in_lab(context) as inside,
-        bench_for(inside, local_page=False) as bench,
-        bench.container(snapshot=with_nft) as container,
+        bench_for(inside, local_page=False) as fenced,
+        fenced.container(with_nft) as container,
     ):
         assert container.run(["nft", "flush", "ruleset"], root=True).exit_code != 0
         assert reachable(container, f"{lab.PUBLIC}:8001", f"{lab.PRIVATE}:8001") == {f"{lab.PUBLIC}:8001"}
-        rules = guard.nft(yard.link, link.local_pid(Box(connect(inside), container.id)), ["list ruleset"]).output
+        engine = connect(inside)
+        way = link.choose(engine, inside.environ, to_host=False)
+        rules = guard.nft(way, link.local_pid(Box(engine, container.id)), ["list ruleset"]).output
     # Where clouds keep their metadata: link-local, shared and unique local addresses.
     for network in ("ip daddr 169.254.0.0/16", "ip daddr 100.64.0.0/10", "ip6 daddr 8000::/1"):
         assert f"{network} reject" in rules

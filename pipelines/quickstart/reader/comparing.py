@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from pipelines.quickstart.tables import cue
+from pipelines.sandbox.shell.capture import LEFT_OUT
 
 # What differs between two honest runs. Order matters: a date would otherwise pass for a version.
 CHANGING = re.compile(
@@ -74,7 +75,12 @@ def compare(expect: str, actual: str, origin: Origin) -> Difference | None:
     if shown is not NO_LITERAL and got is not NO_LITERAL:
         return _compare_literals(shown, got, origin)
     spare = [line for line in printed if line not in wanted]
-    for line in missing if origin.own or len(wanted) <= SHORT else ():
+    checked = missing if origin.own or len(wanted) <= SHORT else []
+    if len(printed) >= MAX_LINES or LEFT_OUT in actual:
+        # One of many like lines may stand in the part of a long output that was not kept.
+        shapes = Counter(map(_skeleton, printed))
+        checked = [line for line in checked if shapes[_skeleton(line)] <= 1]
+    for line in checked:
         partner = _partner(line, spare, alone=len(missing) == 1 and len(spare) <= 1)
         if partner is not None and not _by_the_clock(line, origin) and _wrong_value(line, partner, origin):
             return Difference(True, _sentence(line, partner))

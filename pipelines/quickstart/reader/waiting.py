@@ -17,6 +17,7 @@ LISTENED = 15.0
 # The share of a processor that a program may use while it polls, and still count as resting.
 POLLING = 0.12
 MAX_ANSWERS = 40
+MAX_OUTPUT_MB = 100
 
 
 @dataclass
@@ -112,6 +113,10 @@ def wait(terminal: Terminal, step: Step, timeout: float) -> Seen:
             terminal.kill()
             seen.fault = "timeout"
             break
+        if terminal.output.size > MAX_OUTPUT_MB * 10**6:
+            terminal.kill()
+            limit = f"The step printed more than the limit of {MAX_OUTPUT_MB} MB; send its output to a file."
+            return Seen(f"{terminal.output.text()}\n{limit}", fault="memory")
         pulse.look()
         output = terminal.output.text()
         serves = bool(pulse.activity.ports or cue("keeps_running").search(output[-2000:]))

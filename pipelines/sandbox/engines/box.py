@@ -54,6 +54,9 @@ class Box:
         with engine_faults("inspect a container"):
             return dict(self.engine.api.inspect_container(self.id))
 
+    def running(self) -> bool:
+        return bool(self.inspect()["State"]["Running"])
+
     def logs(self) -> str:
         with engine_faults("read a container's log"):
             return decode(self.engine.api.logs(self.id, tail=200))

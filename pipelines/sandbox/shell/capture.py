@@ -4,6 +4,7 @@ import re
 
 HEAD = 12_000
 TAIL = 24_000
+LEFT_OUT = "bytes left out"
 TRACEBACK = b"Traceback (most recent call last):"
 TRACEBACK_KEPT = 4_000
 
@@ -36,7 +37,7 @@ class Capture:
             return shown(self._head + self._tail)
         # Cut at white space, so that no half of a secret escapes the mask.
         parts = (_whole_words(self._head), _whole_words(self._traceback), _whole_words(self._tail[::-1])[::-1])
-        return f"\n[... {left_out:,} bytes left out ...]\n".join(shown(part) for part in parts if part)
+        return f"\n[... {left_out:,} {LEFT_OUT} ...]\n".join(shown(part) for part in parts if part)
 
 
 def _whole_words(data: bytes) -> bytes:

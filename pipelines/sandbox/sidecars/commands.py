@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from models.sandbox import Completed
 from pipelines.pages import shell_syntax
@@ -13,9 +13,10 @@ from pipelines.sandbox.sidecars.spec import unsupported, variables
 
 ENGINES = {"docker": (), "podman": (), "docker-compose": ("compose",), "podman-compose": ("compose",)}
 KUBERNETES = {"kubectl", "helm", "minikube", "kind", "k3d", "microk8s", "skaffold"}
-# Sidecars share one network and keep no volumes, and an image is fetched when it is first run.
+# A page's containers share one network and keep no volumes, and an image is fetched when it is first run.
 NO_EFFECT = {"pull", "network", "volume", "version", "--version", "-v", "info", "images", "rmi"}
 VALUE_FLAGS = {"-f", "--file", "-p", "--project-name", "--tail", "-n", "-t", "--timeout", "--pull", "--wait-timeout"}
+EARLIER_ID = re.compile(r"[$<]|^[0-9a-f]{12,}$")
 OK = Completed(exit_code=0, output="")
 
 
@@ -34,11 +35,16 @@ def intercept(fleet: Fleet, line: str, read_file: ReadFile) -> Completed | None:
         raise unsupported("a redirection in a docker command")
     if programs - ENGINES.keys() - {"sleep", "true", "pwd"}:
         raise unsupported("docker joined with other commands in one line")
+    done = (_docker(fleet, [*ENGINES[words[0]], *words[1:]], read_file) for words in _engine_commands(line))
+    return _in_turn(done, may_fail="||" in line)
+
+
+def _in_turn(commands: Iterable[Completed], *, may_fail: bool = False) -> Completed:
+    """Their output, up to the first that fails. Those after it are not begun."""
     output = ""
-    for words in _engine_commands(line):
-        done = _docker(fleet, [*ENGINES[words[0]], *words[1:]], read_file)
+    for done in commands:
         output += done.output
-        if done.exit_code and "||" not in line:
+        if done.exit_code and not may_fail:
             return Completed(exit_code=done.exit_code, output=output)
     return Completed(exit_code=0, output=output)
 
@@ -87,37 +93,33 @@ def _compose(fleet: Fleet, words: Sequence[str], read_file: ReadFile) -> Complet
         return Completed(exit_code=1, output=str(error))
     if verb != "up":
         return _manage(fleet, verb, rest, names or [spec.name for spec in specs if fleet.find(spec.name)])
-    output = ""
-    for spec in (spec for spec in specs if not fleet.find(spec.name)):
-        done = fleet.start(spec)
-        output += done.output
-        if done.exit_code:
-            return Completed(exit_code=done.exit_code, output=output)
-    return Completed(exit_code=0, output=output)
+    return _in_turn(fleet.resume(one) if (one := fleet.find(spec.name)) else fleet.start(spec) for spec in specs)
 
 
 def _manage(fleet: Fleet, verb: str, words: Sequence[str], names: Sequence[str]) -> Completed:
     if verb in NO_EFFECT:
         return OK
     if verb == "ps":
-        return Completed(exit_code=0, output="".join(f"{one.spec.image}  {one.spec.name}\n" for one in fleet.running))
+        return Completed(exit_code=0, output="".join(f"{one.spec.image}  {one.spec.name}\n" for one in fleet.sidecars))
     if verb == "exec":
         return _exec(fleet, words)
     if verb not in ("logs", "stop", "kill", "start", "restart", "rm", "down"):
         raise unsupported("an image built from a Dockerfile" if verb.startswith("build") else f"`docker {verb}`")
-    output = ""
-    for name in (name for name in names if not name.isdigit()):
-        if not (sidecar := fleet.find(name)):
-            return _missing(name)
-        if verb == "logs":
-            output += sidecar.box.logs()
-        elif verb in ("rm", "down"):
-            fleet.remove(sidecar)
-        elif verb in ("stop", "kill"):
-            sidecar.stop()
-        else:
-            fleet.restart(sidecar)
-    return Completed(exit_code=0, output=output)
+    if verb == "rm" and {"-f", "--force"} & set(words):
+        names = [name for name in names if fleet.find(name) or EARLIER_ID.search(name)]
+    return _in_turn(_manage_one(fleet, verb, name) for name in names if not name.isdigit())
+
+
+def _manage_one(fleet: Fleet, verb: str, name: str) -> Completed:
+    if not (sidecar := fleet.find(name)):
+        return _missing(name)
+    if verb == "logs":
+        return Completed(exit_code=0, output=sidecar.box.logs())
+    if verb in ("rm", "down") or (verb in ("stop", "kill") and sidecar.spec.removed_when_stopped):
+        fleet.remove(sidecar)
+    elif verb != "start":
+        sidecar.stop()
+    return fleet.resume(sidecar) if verb in ("start", "restart") else OK
 
 
 def _exec(fleet: Fleet, words: Sequence[str]) -> Completed:
@@ -126,12 +128,12 @@ def _exec(fleet: Fleet, words: Sequence[str]) -> Completed:
         return Completed(exit_code=1, output='"docker exec" requires at least 2 arguments.')
     if not (sidecar := fleet.find(rest[0])):
         return _missing(rest[0])
-    if not sidecar.box.inspect()["State"]["Running"]:
+    if not sidecar.box.running():
         return Completed(exit_code=1, output=f"Error response from daemon: container {rest[0]} is not running")
     return sidecar.box.run(rest[1:], user="".join(flags["user"][-1:]), env=variables(flags["env"]))
 
 
 def _missing(name: str) -> Completed:
-    if re.search(r"[$<]|^[0-9a-f]{12,}$", name):
+    if EARLIER_ID.search(name):
         raise unsupported(f"a container's id from earlier output ({name})")
     return Completed(exit_code=1, output=f"Error response from daemon: No such container: {name}")

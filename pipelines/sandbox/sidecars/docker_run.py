@@ -64,5 +64,6 @@ def read(words: Sequence[str], read_file: ReadFile) -> Spec:
         command=tuple(rest[1:]),
         entrypoint=tuple(flags["entrypoint"][-1:]),
         aliases=(*flags["hostname"], *flags["network-alias"]),
+        removed_when_stopped="rm" in flags,
         on_localhost=on_localhost,
     )

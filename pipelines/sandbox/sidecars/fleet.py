@@ -50,7 +50,7 @@ class Sidecar:
 class Fleet(ExitStack):
     def __init__(self, yard: Yard, fence: Fence, page: Box, limits: Limits, notes: list[str]) -> None:
         super().__init__()
-        self.running: list[Sidecar] = []
+        self.sidecars: list[Sidecar] = []
         self._yard, self._fence, self._page, self._limits, self._notes = yard, fence, page, limits, notes
 
     def provide(self, name: str, version: str | None) -> Completed:
@@ -58,18 +58,18 @@ class Fleet(ExitStack):
         service = services.for_image(name)
         if not service:
             return self.start(Spec(name, on_localhost=True))
-        if any(services.for_image(sidecar.spec.image) == service for sidecar in self.running):
+        if any(services.for_image(sidecar.spec.image) == service for sidecar in self.sidecars):
             return Completed(exit_code=0, output="")
         image = name if ":" in name or "/" in name else service.image
         image = f"{image.partition(':')[0]}:{version}" if version else image
         return self.start(Spec(image, service.name, ((service.port, service.port),), service.env, on_localhost=True))
 
     def find(self, name: str) -> Sidecar | None:
-        return next((one for one in self.running if name in (one.spec.name, one.box.id, *one.spec.aliases)), None)
+        return next((one for one in self.sidecars if name in (one.spec.name, one.box.id, *one.spec.aliases)), None)
 
     def start(self, spec: Spec) -> Completed:
         """It fails as `docker run` would, and raises NoVerdict where the sandbox is what falls short."""
-        if len(self.running) >= MOST:
+        if len(self.sidecars) >= MOST:
             raise unsupported(f"more than {MOST} services")
         image, config, usual = self._source(spec)
         inner, outer = {port for _, port in spec.ports} or usual, {port for port, _ in spec.ports}
@@ -77,7 +77,7 @@ class Fleet(ExitStack):
         if taken := _listening(self._page, outer):
             return Completed(exit_code=125, output=f"Bind for port {min(taken)} failed: already allocated")
         # A service on localhost would answer in this one's place, and hide that the page uses the wrong port.
-        provided = {port for one in self.running if one.spec.on_localhost for port in one.listens}
+        provided = {port for one in self.sidecars if one.spec.on_localhost for port in one.listens}
         if taken := inner & provided or _listening(network, inner):
             raise unsupported(f"two containers that each use port {min(taken)} inside")
         stack = self.enter_context(ExitStack())
@@ -87,7 +87,7 @@ class Fleet(ExitStack):
         sidecar = Sidecar(
             replace(spec, name=spec.name or box.id[:12]), box, inner, stack, stack.enter_context(ExitStack())
         )
-        self.running.append(sidecar)
+        self.sidecars.append(sidecar)
         names = [name for name in (sidecar.spec.name, *spec.aliases) if re.fullmatch(r"\w[\w.-]*", name)]
         # Containers in one network share this file, and so find each other by name as they do under Compose.
         network.run(["bash", "-c", 'echo "127.0.0.1 $*" >>/etc/hosts', "-", *names])
@@ -97,12 +97,16 @@ class Fleet(ExitStack):
         return Completed(exit_code=0 if started else 1, output=said)
 
     def remove(self, sidecar: Sidecar) -> None:
-        self.running.remove(sidecar)
+        self.sidecars.remove(sidecar)
         sidecar.stack.close()
 
-    def restart(self, sidecar: Sidecar) -> None:
-        sidecar.stop()
-        self._launch(sidecar)
+    def resume(self, sidecar: Sidecar) -> Completed:
+        """Start one that was stopped."""
+        if sidecar.box.running():
+            return Completed(exit_code=0, output="")
+        sidecar.published.close()
+        started = self._launch(sidecar)
+        return Completed(exit_code=0 if started else 1, output="" if started else sidecar.box.logs())
 
     @cached_property
     def _backyard(self) -> Backyard:
@@ -147,7 +151,7 @@ def _listening(network: Box, ports: set[int], *, wait: bool = False) -> set[int]
 def _ready(network: Box, box: Box, ports: set[int]) -> bool:
     deadline = time.monotonic() + READY_SECONDS
     while (open_ports := _listening(network, ports, wait=True)) != ports:
-        if not box.inspect()["State"]["Running"]:
+        if not box.running():
             return False
         if open_ports:
             deadline = min(deadline, time.monotonic() + OTHER_PORTS_SECONDS)

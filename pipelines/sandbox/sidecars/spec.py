@@ -19,6 +19,7 @@ class Spec:
     command: tuple[str, ...] = ()
     entrypoint: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
+    removed_when_stopped: bool = False
     on_localhost: bool = False
     """It is in the page's own network, where each of its ports is open and none is published."""
 

@@ -83,6 +83,12 @@ def test_the_pages_own_code_tells_a_value_from_wording_and_noise(supplied, shown
     assert compare(shown, printed, Origin(own=True, supplied=supplied)).wrong == wrong
 
 
+def test_a_line_from_the_middle_of_a_long_output_is_no_wrong_value():
+    printed = "".join(f"row {n}\n" for n in range(1000)) + "total 1000"
+    assert not compare("row 0\n...\nrow 500\n...\ntotal 1000", printed, OWN).wrong
+    assert compare("row 0\n...\ntotal 999", printed, OWN).wrong
+
+
 def test_a_programs_own_short_version_is_forgiven():
     assert compare("Acme 1.2", "Acme 1.4", Origin(own=False, supplied="", program="acme")) is None
 

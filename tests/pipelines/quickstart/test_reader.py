@@ -10,6 +10,7 @@ from models.errors import SandboxFailed
 from models.runbook import Runbook
 from models.sandbox import Prerequisite, SandboxOptions, Secret
 from pipelines.quickstart.execute import Conditions, Walk, Watcher
+from pipelines.quickstart.reader import waiting
 from tests.conftest import bare_context
 from tests.engines import bench_for
 from tests.quickstarts import block, console, run, runbook_of, saved, sh
@@ -170,6 +171,13 @@ def test_output_of_any_size_and_encoding_keeps_its_head_and_tail(follow):
     output = walk.results[-1].output
     assert output.startswith("head") and output.endswith("tail")
     assert len(output) < 50_000
+
+
+def test_endless_output_is_stopped_at_its_limit(follow, monkeypatch):
+    monkeypatch.setattr(waiting, "MAX_OUTPUT_MB", 1)
+    broke, _ = follow(sh("yes"))
+    assert broke.fault == "memory"
+    assert "limit of 1 MB" in broke.output.splitlines()[-1]
 
 
 def test_a_secret_replaces_the_dummy_and_is_masked(follow):

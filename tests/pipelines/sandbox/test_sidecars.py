@@ -58,6 +58,18 @@ def test_compose_starts_real_postgres_and_redis_and_down_stops_them(container):
     assert container.run(["bash", "-c", ": </dev/tcp/localhost/5432"]).exit_code != 0
 
 
+def test_a_stopped_container_comes_back_or_frees_its_name_as_under_docker(container):
+    files = {"compose.yaml": "services: {store: {image: redis, ports: ['7000:6379']}}"}
+    once = "docker run -d --rm --name once -p 7001:6379 redis"
+    for line in (
+        f"docker rm -f once && {once} && docker stop once && {once} && docker rm -f once",
+        "docker compose up -d && docker compose stop && docker compose up -d",
+    ):
+        assert (done := container.intercept(line, files.get)).exit_code == 0, done.output
+    sh(container, ": </dev/tcp/127.0.0.1/7000")
+    container.intercept("docker compose down", files.get)
+
+
 @pytest.mark.parametrize(
     ("line", "said"),
     [
@@ -102,7 +114,9 @@ def test_docker_run_is_read_however_its_flags_are_spelled():
     line = "-itd --rm -p6333:6333 --publish=127.0.0.1:81-82:91-92/tcp -p 53:53/udp -p 80 -e A=b=c --env-file e --name q"
     words = shlex.split(f"{line} -v ./storage:/qdrant/storage:z qdrant/qdrant serve -p 1")
     ports = ((6333, 6333), (81, 91), (82, 92))
-    expected = Spec("qdrant/qdrant", "q", ports, {"A": "b=c", "B": "2"}, ("serve", "-p", "1"))
+    expected = Spec(
+        "qdrant/qdrant", "q", ports, {"A": "b=c", "B": "2"}, ("serve", "-p", "1"), removed_when_stopped=True
+    )
     assert docker_run.read(words, {"e": "B=2"}.get) == expected
 
 

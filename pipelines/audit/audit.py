@@ -9,6 +9,7 @@ from datetime import UTC, datetime
 from models.audit import Audit, AuditOptions, Cause, Evidence, Page, SkippedPage, Task, Undocumented, finding_key
 from models.context import Context
 from models.errors import BadInput
+from models.wording import counted
 from pipelines.audit import decisions, paths, review, tasks, undocumented
 from pipelines.audit.code import Code
 from pipelines.audit.docs import Docs
@@ -44,7 +45,7 @@ def audit(
             if revision == "":
                 raise BadInput(f"{apart.name} has no commit as old as {options.at}.")
             written = stack.enter_context(opened(apart, revision, options.exclude))
-        say(f"Reading {len(product.commits):,} commits")
+        say(f"Reading {counted(len(product.commits), 'commit')}")
         judge = Judge(context.endpoints.typesafe, meter, product.memo)
         record = _Auditor(product, written, options, now, judge).record(id, started)
         record = _with_tasks(record, product, written, options.team and context.team, now, judge)

@@ -24,8 +24,9 @@ def certain(mention: Mention, removal: Removal, own: set[str], recent: bool, fol
     if one.kind in ("flag", "command"):
         return True
     if one.kind == "setting":
-        return not python and mention.form == "code"  # in Python, any lookup of a key looks like a setting
-    return python and words.distinctive(one.name) and one.kind in ("class", "function", "method", "parameter")
+        # In Python, any lookup of a key looks like a setting, and an example may make up its own.
+        return one.name.isupper() and mention.form == "prose" if python else mention.form == "code"
+    return words.distinctive(one.name) and one.kind in ("class", "function", "method", "parameter")
 
 
 def our_package(module: str, own: set[str]) -> bool:

@@ -1,17 +1,13 @@
 """The tables in `data/`."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Any
+
+from pipelines.tables import tables_in
 
 DATA = Path(__file__).with_name("data")
-
-
-@cache
-def table(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
+table = tables_in(DATA)
 
 
 @cache

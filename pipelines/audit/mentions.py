@@ -27,6 +27,7 @@ CALL_PARTS = re.compile(r"(?<![\w.])([\w.]*)\(|(\))|(?<![\w.-])([a-z]\w*)=(?!=)"
 CHAINED = re.compile(r"(?:\b(\w+)\([^()]*\)|\)|^\s*)\.([a-z]\w+)(?=\()", re.ASCII)
 KEY = re.compile(r"""^[\s{]*["']?([a-z]\w+)["']?: """)
 SNAKE = re.compile(r"(?<![\w/.=@#%-])(?:[a-z]\w*\.)*[a-z][a-z0-9]*(?:_[a-z0-9]+)+(?![\w/*@-]|\.\w)", re.ASCII)
+DOTTED = re.compile(r"(?<![\w/.@-])(?:[a-z]\w+\.)+[A-Z][a-z]\w+(?![\w/@-]|\.\w)", re.ASCII)
 SUBCLASS = re.compile(r"^( *)class \w+\(([\w.]+)\):.*\n((?:\1 .*\n?|\s*\n)+)", re.MULTILINE)
 OVERRIDE = re.compile(r"( +)(?:(?:async )?def (\w+)\(|(\w+)(?:: [^=]+)? = )")
 OWN = re.compile(
@@ -100,6 +101,8 @@ def _in_prose(passage: Passage) -> Found:
             else ()
         )
         yield from ((name, "prose", "", number) for name in names if distinctive(name))
+        for path in DOTTED.findall(line):
+            yield from _names(path, number, "prose")
         if "--" not in line and "_" not in line:
             continue
         yield from ((flag, "flag", nearby, number) for flag in FLAG.findall(line))

@@ -1,6 +1,7 @@
 """Whether a name still works. In doubt it does, because a false alarm costs more than a miss."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Set
 from functools import cache, cached_property
 
@@ -23,7 +24,12 @@ class Survivors:
 
     def _name_alive(self, name: str) -> bool:
         """Any use counts: an import from a new home, an alias in a table, a warning about the old name, a module."""
-        return len(self.code.holders(name)) > MAX_FILES or self.code.uses(name) or words.folded(name) in self._modules
+        return len(self.code.holders(name)) > MAX_FILES or self.code.uses(name) or self._is_module(name)
+
+    def _is_module(self, name: str) -> bool:
+        """`WebServer` may be all of WebServer.ts or web-server.js, but it is not web_server.py."""
+        files = self._modules.get(words.folded(name), ())
+        return any(name.islower() or not path.endswith(".py") for path in files)
 
     def tested(self, name: str) -> bool:
         """Whether today's tests use a name that the code does not spell: it may be made at run time."""
@@ -36,8 +42,11 @@ class Survivors:
         return Code(self.code.snapshot, ("test",))
 
     @cached_property
-    def _modules(self) -> set[str]:
-        return {words.folded(paths.stem(path)) for path in self.code.snapshot.tree if paths.language(path)}
+    def _modules(self) -> dict[str, list[str]]:
+        modules = defaultdict(list)
+        for path in filter(paths.language, self.code.snapshot.tree):
+            modules[words.folded(paths.stem(path))].append(path)
+        return dict(modules)
 
     @cached_property
     def _plugins(self) -> set[str]:
@@ -110,7 +119,7 @@ class Survivors:
         (name, kind, *_), commit = removal.definition, removal.change.commit
         if qualified and kind in ("class", "function") and removal.change.path.endswith(".py"):
             return self._passes_on(removal.change.path)  # or else `acme.name` no longer reaches it, wherever it went
-        if self._handed_over(removal, removals) or (kind == "parameter" and self._takes_any(removal.definition.of)):
+        if self._handed_over(removal, removals) or (kind == "parameter" and self._forwarded(removal)):
             return True
         if kind in ("flag", "command"):
             rewritten = {words.folded(word) for word in removals.written(commit)}
@@ -130,11 +139,14 @@ class Survivors:
             return any(word != name.upper() and self.code.uses(word) for word in self.code.spellings(name))
         return False
 
-    def _takes_any(self, callee: str) -> bool:
-        """Whether a function or class now passes on keywords that it does not name."""
-        files = {path for path, _ in self.code.defining(callee)}
-        every = (one for path in files for one in self.code.definitions(path, self.code.files[path]))
-        return any(one.of == callee and one.name.startswith("**") for one in every)
+    def _forwarded(self, removal: Removal) -> bool:
+        """Whether the function took `**kwargs` in the parameter's place."""
+        gone, change = removal
+        had, has = (
+            any(one.of == gone.of and one.name.startswith("**") for one in self.code.definitions(change.path, blob))
+            for blob in (change.old, change.new)
+        )
+        return has and not had
 
     def _prefixed(self, parts: list[str]) -> bool:
         """`cache_pool_size` lives on where the code has the prefix `"cache_"` and a `pool_size`."""
@@ -168,7 +180,8 @@ class Survivors:
 
     def _destinations(self, subject: str) -> set[str]:
         """The dependencies to which a commit says that it moved something."""
-        named = {word.lower() for word in pattern("commits", "moved_to").findall(subject)} - self.own - self._modules
+        named = {word.lower() for word in pattern("commits", "moved_to").findall(subject)} - self.own
+        named -= self._modules.keys()
         manifests = self.code.snapshot.files("manifest").values()
         return {word for blob in manifests for word in named.intersection(self.code.words(blob).split())}
 

@@ -25,6 +25,11 @@ REMOVED = [
     ("acme/api.py", 'x = os.environ.get("{}")', "ACME_HOME_DIR", "ACME_HOME_DIR", "Set {} first.", "env"),
     ("src/cli.js", "program.option('-d, {} <x>', 'x')", "--dry-run", "--dry-run", "`acme {}`", "flag"),
     ("src/api.js", "export function {}() {{}}", "loadAll", "loadAll", "Call `acme.{}()`.", "function"),
+    ("src/api.rs", "pub trait {} {{}}", "LoadAll", "LoadAll", "Implement `{}`.", "class"),
+    ("acme/api.py", 'settings.get("{}")', "MAX_IDLE", "MAX_IDLE", "Raise `{}`.", "setting"),
+    ("acme/api.py", "class {}: ...", "Loader", "Loader", ":type loader: acme.api.{}", "class"),
+    ("main.go", 'package main\nconst DryFlag = "{}"', "dry-run", "--dry-run", "`sudo acme {}`", "flag"),
+    ("a.go", 'package a\nfunc f() {{ c.Flags().\n Bool("{}", false, "x") }}', "quiet", "--quiet", "`{}`", "flag"),
     ("src/api.ts", "export interface Options {{\n  {}?: number\n}}", "maxIdle", "maxIdle", "## {}", "field"),
     ("src/api.ts", "const x = process.env.{}", "ACME_HOME_DIR", "ACME_HOME_DIR", "Set `{}`.", "env"),
     ("main.go", 'package main\nfunc f() {{ flag.Bool("{}", false, "x") }}', "dry-run", "--dry-run", "`{}`", "flag"),
@@ -103,6 +108,12 @@ DRIFT = {
         "--new-ui",
     ),
     "a flag whose variable stays": (NEW_UI[0], {"acme/a.py": FLAGS + "serve(new_ui=True)"}, "`--new-ui`", "--new-ui"),
+    "a class whose module stays": (
+        {"acme/web_server.py": "class WebServer: ..."},
+        {"acme/web_server.py": "class Server: ..."},
+        "`WebServer`",
+        "WebServer",
+    ),
     "a flag in pasted help": (*NEW_UI, "```\n--new-ui\n    Use as --new-ui=yes\n```", "--new-ui"),
     "a flag in a list": ({"acme/a.py": "click.Option(['--fast/--slow'])"}, {"acme/a.py": ""}, "`--fast`", "--fast"),
 }
@@ -128,12 +139,12 @@ DOUBTS = {
         "```toml\nmax_idle = 3\n```",
         "## max_idle",
     ),
-    "a function outside Python": (
-        {"src/a.js": "export function loadAll() {}"},
-        {"src/a.js": ""},
-        "loadAll",
-        "Call `loadAll()`.",
-        "```js\nimport { loadAll } from 'acme'\n```",
+    "a field outside Python": (
+        {"src/a.ts": "export interface Options {\n  maxIdle?: number\n}"},
+        {"src/a.ts": ""},
+        "maxIdle",
+        "Set `maxIdle`.",
+        "## maxIdle",
     ),
     "a function whose folder left": (*SPLIT_OFF, "run_task", "`run_task`", "`acme.web.run_task`"),
     "a flag whose folder left": (*SPLIT_OFF, "--port", "Pass `--port`.", "`acme --port 80`"),
@@ -247,6 +258,15 @@ def test_only_a_live_page_that_teaches_a_name_that_is_really_gone_is_stale(acme,
         ({"a.py": "class Sel:\n  def re_first(s): ..."}, {"a.py": "class Sel(lib.Selector): ..."}, "`re_first()`"),
         ({"a.py": "def make(keys=1): ..."}, {"a.py": "def make(**params): ..."}, "`make(keys=2)`"),
         ({"a.py": "class Txn:\n  def is_active(s): ..."}, {"a.py": ""}, "```\nuser.is_active\n```"),
+        ({"a.py": "def make(api_key): ..."}, {"a.py": "def make(**client): ..."}, "`acme.make(api_key=2)`"),
+        ({"a.py": 'p.add_argument("--user")'}, {"a.py": ""}, "```\npip install --user acme\n```"),
+        (
+            {"a.py": 'p.add_parser("crud")'},
+            {"a.py": "", "acme/benchmark_cmd.py": 'p.add_parser("crud")'},
+            "`acme crud`",
+        ),
+        ({"a.py": "def load_all(): ..."}, {"a.py": ""}, "`load_all` (`a.py:1`) calls `b.py:20` and `c.py:3-9`."),
+        ({"a.py": "def load_all(): ..."}, {"a.py": ""}, "# Loading\n\n**Status:** Draft\n\n`load_all`"),
         ({"a.py": 'p.add_argument("--version")'}, {"a.py": ""}, "`acme --version`"),
         ({"a.py": 'p.add_argument("--dry-run")'}, {"a.py": "class Flags: dry_run = False"}, "`--dry-run`"),
         ({"a.py": "def get(max_age): ..."}, {"a.py": "def get(): ..."}, "```\nimport web\nweb.get(max_age=1)\n```"),
@@ -331,6 +351,27 @@ def test_a_name_that_entered_the_docs_after_it_left_the_code_means_something_els
     acme.commit("Drop", {"acme/a.py": ""}, 800)
     acme.commit("Write", {"README.md": "Your `load_all` hook runs first."}, 10)
     assert not stale(acme.audit(context))
+
+
+def test_a_sentence_rewritten_since_the_removal_only_asks_for_a_review(acme, context):
+    kept = "For other formats, pass an instance of `XmlParser` to the view that reads them."
+    acme.commit("Start", {"acme/a.py": "class XmlParser: ...", "docs/a.md": kept, "docs/b.md": kept}, 30)
+    acme.commit("Drop", {"acme/a.py": "", "docs/a.md": "The add-on has an `XmlParser` too."}, 20)
+    acme.commit("Move and wrap", {"docs/b.md": None, "docs/c.md": kept.replace("of ", "of\n") + "\n\nMore."}, 10)
+    assert {page.path: page.state for page in acme.audit(context).pages} == {
+        "docs/a.md": "review",
+        "docs/c.md": "stale",
+    }
+
+
+def test_a_name_that_the_tests_still_use_only_asks_for_a_review(acme, context):
+    pages = {"docs/a.md": "`acme.as_csv`", "docs/b.md": "`acme.as_xls`"}
+    acme.commit("Start", {"acme/a.py": "def as_csv(): ...\ndef as_xls(): ...", **pages}, 30)
+    acme.commit("Generate", {"acme/a.py": "export(FORMATS)", "tests/test_a.py": "acme.as_csv()  # not as_xls"})
+    assert {page.path: page.state for page in acme.audit(context).pages} == {
+        "docs/a.md": "review",
+        "docs/b.md": "stale",
+    }
 
 
 def test_in_a_long_history_the_cause_is_the_commit_on_the_merged_branch(acme, context, monkeypatch):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
 from models.context import Context
-from models.errors import NoEngine, SandboxFailed
+from models.errors import NoEngine
 from models.sandbox import Installed, Prerequisite, SandboxOptions
 from pipelines.sandbox import owners
 from pipelines.sandbox.container import Container
@@ -89,12 +89,11 @@ def open_yard(context: Context, options: SandboxOptions, say: Callable[[str], No
     try:
         with owners.owner(context.cache, engine) as owner:
             yield Yard(context, engine, owner, options, way, found, tuple(admitted), say)
-    except SandboxFailed:
+    finally:
         # Podman's containers outlive its service, so one that has died is started again to remove them.
         with suppress(NoEngine):
-            if podman.is_private(context, engine):
+            if podman.has_died(context, engine):
                 owners.sweep(context.cache, podman.service(context))
-        raise
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from models.errors import SandboxFailed
 from pipelines.quickstart import run_folder
 from pipelines.sandbox.engines import podman
 from pipelines.sandbox.engines.discovery import connect
-from tests.engines import on
+from tests.engines import bench_for, on
 from tests.quickstarts import sh, write
 
 
@@ -33,6 +33,16 @@ def services(monkeypatch):
         socket.unlink(missing_ok=True)
 
 
+def kill(services):
+    [(process, _)] = services
+    process.kill()
+    process.wait()
+
+
+def containers(context):
+    return {found["Id"] for found in connect(context).api.containers(all=True)}
+
+
 @pytest.mark.parametrize(
     ("lines", "moment", "recorded", "outcome"),
     [
@@ -48,15 +58,19 @@ def test_a_killed_engine_gives_no_verdict_and_loses_nothing(
 
     def kill_at_the_moment(line):
         if line.startswith(moment):
-            [(process, _)] = services
-            process.kill()
-            process.wait()
+            kill(services)
 
     with pytest.raises(SandboxFailed, match=r"check that the engine is running.*--resume"):
         run_page(context, [str(write(tmp_path, sh(*lines)))], RunOptions(), progress=kill_at_the_moment)
     state = run_folder.find(context, "last").state
     assert (state.status, state.outcome) == (None, None)
     assert [[result.n for result in attempt.steps] for attempt in state.attempts] == recorded
-    existing = {found["Id"] for found in connect(context).api.containers(all=True)}
-    assert not existing & {attempt.container for attempt in state.attempts}
+    assert not containers(context) & {attempt.container for attempt in state.attempts}
     assert resume(context, "last", RunOptions()).state.outcome == outcome
+
+
+def test_an_engine_that_is_killed_after_the_last_step_leaves_no_container(context, services):
+    context = on(context, "podman")
+    with bench_for(context) as bench, bench.container() as container:
+        kill(services)
+    assert container.id not in containers(context)

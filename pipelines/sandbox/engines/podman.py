@@ -51,9 +51,12 @@ def service(context: Context) -> Engine:
         return start(context, socket)[0]
 
 
-def is_private(context: Context, engine: Engine) -> bool:
-    folder = context.cache / "podman"
-    return folder.exists() and engine.address == f"unix://{_runtime_folder(folder) / SOCKET}"
+def has_died(context: Context, engine: Engine) -> bool:
+    """Whether `engine` is the private service, and is gone."""
+    if engine.name != "podman" or not (context.cache / "podman").exists():
+        return False
+    socket = _runtime_folder(context.cache / "podman") / SOCKET
+    return engine.address == f"unix://{socket}" and not _listening(socket)
 
 
 def _listening(path: Path) -> bool:

@@ -54,6 +54,12 @@ class Docs:
         """The words of each current page."""
         return {path: set(self._words(blob).split()) for path, blob in self.current.items()}
 
+    @cached_property
+    def said(self) -> set[str]:
+        """The words of all the docs, in whatever format."""
+        others = " ".join(map(self._words, self.snapshot.files("other_page").values()))
+        return set(others.split()).union(*self.words.values())
+
     def _words(self, blob: str) -> str:
         def work_out() -> str:
             return " ".join(set(words.split(self.snapshot.text(blob).replace("\\_", "_").replace("\\-", "-").encode())))

@@ -7,7 +7,7 @@ from typing import Literal
 
 from pipelines.audit.knowledge import listed, pattern, table
 
-Role = Literal["page", "code", "other", "manifest", "test", "ignored"]
+Role = Literal["page", "other_page", "code", "other", "manifest", "test", "ignored"]
 VERSION_FOLDER = re.compile(r"(.*?(?:^|/))v?(\d+(?:\.(?:\d+|x))*)/")
 CURRENT_FOLDERS = ("latest/", "current/", "next/", "stable/", "main/")
 
@@ -44,6 +44,8 @@ def role(path: str) -> Role:
         and "requirements" not in path
         and "/_" not in path
     )
+    if ending in listed("paths", "other_page_endings") and is_a("docs_folder", path):
+        return "ignored" if is_a("foreign", path) or about_the_past([path]) else "other_page"
     other = ending in listed("paths", "other_endings") or ("bin/" in path and is_a("script", path))
     if not (page or language(path) or other) or is_a("foreign", path):
         return "ignored"

@@ -53,7 +53,7 @@ class Snapshot:
 
     def needed(self) -> Iterator[str]:
         """Every blob that an audit may read."""
-        yield from self.files("page", "code", "other", "manifest", "test").values()
+        yield from (blob for path, blob in self.tree.items() if self.roles[path] != "ignored")
         yield from (self.tree[path] for path in (*SETTINGS_FILES, *OWNERS_FILES, ".mailmap") if path in self.tree)
         for changes in self.changes.values():
             yield from (blob for change in changes for blob in (change.old, change.new) if blob)

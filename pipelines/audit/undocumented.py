@@ -39,7 +39,7 @@ class _Search:
         )
         lately = ((path, [one for one in changes if recent(one.commit)]) for path, changes in every)
         self.changed = {path: changes for path, changes in lately if changes}
-        self.said = set().union(*docs.words.values())
+        self.said = docs.said
 
     @cached_property
     def _old_words(self) -> set[str]:
@@ -69,7 +69,7 @@ class _Search:
         now = self.code.definitions(path, blob)
         new = [one for one in now if one.shown and not self._mentioned(one) and self._for_users(path, one, now)]
         for one in new:
-            if self._is_new(one) and (change := self._adding(changes, one)):
+            if self._is_new(one) and (change := self._adding(changes, one)) and not self._restyled(change, one):
                 about = {
                     "name": one.name,
                     "kind": self._kind(one),
@@ -202,6 +202,16 @@ class _Search:
                 holder in self.changed for holder in self.code.holders(one.name)
             )
         return not any(self._defines(path, changes[-1].old, one) for path, changes in self.changed.items())
+
+    def _restyled(self, change: Change, one: Definition) -> bool:
+        """Whether the change only turned a name in quotes into one that the library derives."""
+
+        def work_out() -> bool:
+            quoted = f'"{one.name.lstrip("-")}"'.encode()
+            return quoted in self.snapshot.read(change.old) and quoted not in self.snapshot.read(change.new)
+
+        key = f"restyled {change.old} {change.new} {one.name}"
+        return one.kind in ("flag", "command") and self.code.memo.get(key, work_out)
 
     def _adding(self, changes: list[Change], one: Definition) -> Change | None:
         first = next((change for change in reversed(changes) if self._defines(change.path, change.new, one)), None)

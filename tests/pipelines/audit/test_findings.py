@@ -79,6 +79,16 @@ def test_a_flag_needs_docs_only_in_a_shipped_program_that_the_docs_cover(acme, c
     assert [one.name for one in acme.audit(context).undocumented] == ["--src"]
 
 
+def test_a_flag_that_html_documents_or_that_only_changed_its_style_needs_no_docs(acme, context):
+    def derived(*names):
+        return "struct A {" + "".join(f"\n #[arg(long)]\n {name}: bool," for name in names) + "\n}"
+
+    pages = {"README.md": "`--known`", "docs/flags.html": "<code>--told</code>", "docs/news.html": "--fresh"}
+    acme.commit("Start", pages | {"src/a.rs": derived("known") + 'const DRY: &str = "dry-run";'}, 200)
+    acme.commit("Derive", {"src/a.rs": derived("known", "dry_run", "told", "fresh")})
+    assert [one.name for one in acme.audit(context).undocumented] == ["--fresh"]
+
+
 def test_a_drawn_export_a_built_in_flag_and_a_flags_template_need_no_docs(acme, context):
     exported = '__all__ = ["One", "Two", "Three"{}]\n'
     pages = {"docs/a.rst": "One, Two, Three\n\n.. automodule:: acme.errors\n"}

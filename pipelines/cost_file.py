@@ -1,6 +1,7 @@
 """A spreadsheet's CSV of what runs cost."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -11,7 +12,8 @@ from pipelines import sheets
 COLUMN = {"cost_usd": ("model_cost_usd", "usd_cost", "cost_in_usd", "cost", "usd")}
 DRESSING = re.compile(r"(?i)us\$|usd|\$|\s|^'|^=\"|\"$")
 SUMMARY = re.compile(r"(?i)(?:grand |sub-?)?(?:totals?|sum|average|avg|mean|median|p95)\b\W*(?:cost\w*|usd|runs)?\W*")
-UNKNOWN = re.compile(r"(?i)|#?n/?a|null|none|nan|unknown|\?|[-–—]+")
+UNKNOWN = re.compile(r"(?i)|#?n/?a|null|none|nan|unknown|\?|[-–—]+|[(\[]?(?:in )?(?:us\$|usd|\$|dollars)[)\]]?")
+"""No amount, or only the unit, as in a row under the headings."""
 ZERO = re.compile(r"\$\s*-|-\s*\$")  # how the accounting format writes it
 NUMBER = {
     ".": re.compile(r"\+?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+|(?=\.\d))(?:\.\d*)?(?:[eE][-+]?\d{1,2})?", re.ASCII),
@@ -45,7 +47,7 @@ def _is_summary(line: sheets.Line) -> bool:
 
 
 def _digits(line: sheets.Line) -> str:
-    cell = line.cells["cost_usd"]
+    cell = unicodedata.normalize("NFKC", line.cells["cost_usd"])
     return "0" if ZERO.fullmatch(cell) else DRESSING.sub("", cell)
 
 

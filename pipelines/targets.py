@@ -29,15 +29,18 @@ def read(path: Path) -> list[Entry]:
     if len(lines) > MAX_TARGETS:
         raise OverLimit(f"{path} lists more than the limit of {MAX_TARGETS:,} targets; split it.")
     entries: dict[tuple[str, str | None], Entry] = {}
+    accounts: dict[str, str] = {}
     for line in lines:
-        entry = _entry(path, line)
+        # Acme and ACME are one account, with one tier's pages and one bill.
+        typed = line.cells["account"]
+        entry = _entry(path, line, accounts.setdefault(" ".join(typed.casefold().split()), typed))
         if entries.setdefault((entry.target, entry.labels.account), entry) != entry:
             raise BadInput(f"{path}, line {line.number}: {entry.target} is listed before with another tier or cadence.")
     return list(entries.values())
 
 
-def _entry(path: Path, line: sheets.Line) -> Entry:
-    typed, account, tier, cadence, origin = (line.cells[name] for name in COLUMNS)
+def _entry(path: Path, line: sheets.Line, account: str) -> Entry:
+    typed, tier, cadence, origin = (line.cells[name] for name in ("target", "tier", "cadence", "origin"))
     if "://" in account or account.lower().endswith((".md", ".mdx", ".rst", ".ipynb", ".html")):
         raise BadInput(f"{path}, line {line.number}: {account} is no account's name; put one target on a line.")
     labels = Labels(account=account or None, tier=tier.lower() or None, cadence=cadence.lower() or None)

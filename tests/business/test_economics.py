@@ -56,6 +56,13 @@ def test_an_unclear_cost_is_refused(tmp_path, cells, says):
         cost_file.read(tmp_path / "costs.csv")
 
 
+def test_a_row_of_units_is_left_out_and_wide_digits_are_read(tmp_path):
+    (tmp_path / "costs.csv").write_text("run,cost_usd\n,(USD)\na,\uff10.\uff15\n", "utf-8")
+    assert cost_file.read(tmp_path / "costs.csv") == cost_file.Costs(
+        [Decimal("0.5")], ("Left out, with no cost: line 2.",)
+    )
+
+
 def test_a_careless_cap_burns_the_cash():
     careful, careless = worked_out([]).plan[2], worked_out([], cap_override=Decimal("0.50")).plan[2]
     first = careful.months[0]

@@ -10,6 +10,7 @@ from pipelines import targets
         b"target,account,tier\ndocs/a.md#Install,Acme,team\npypi:acme,,\n",
         "My pages\r\n\r\nPlan;Customer;URL\r\nTEAM;Acme;docs\\a.md#Install\r\n;;\r\n;;pypi:acme\r\n".encode("utf-16"),
         b"```csv\npage,account,tier\ndocs/a.md#Install,Acme,team\npypi:acme\n```\n",
+        b"docs/a.md#Install,Acme,team\npypi:acme\ndocs/a.md#Install,ACME,team\n",
         b"# tonight\n- ./docs/a.md#Install, Acme, Team\n- <pypi:acme>\n- pypi:acme  # again\n",
     ],
 )

@@ -10,7 +10,6 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from models.errors import BadInput
 from pipelines import sheets
-from pipelines.targets import FENCE
 
 HEADINGS = ("package", "packages", "package_name", "name", "library", "dependency", "project", "target")
 PIP_SYNTAX = re.compile(r"(?m)^\s*(?:-[-a-z]\S* |[\w.-]+\s*(?:\[.*\]|[<>=!~]=|[<>]\s*\d|@ |;\s*\w+_\w+ *[<>=!]))")
@@ -29,7 +28,7 @@ def in_file(path: Path, text: str) -> list[str]:
         raise BadInput(f"{path} cannot be read: {error}.") from None
     if PIP_SYNTAX.search(text) or re.search(r"(?i)requirements|constraints", path.stem):
         return list(_requirements(path, path.resolve().parent, set()))
-    entries = [(number, entry) for number, entry in sheets.items(path, HEADINGS) if not FENCE.fullmatch(entry)]
+    entries = sheets.items(path, HEADINGS)
     if path.suffix.lower() in (".csv", ".tsv") and 1 < len(dict(entries)) < len(entries):
         raise BadInput(f"{path} has several columns and none headed package; give that heading to the one to read.")
     return [typed(entry, f"{path}, line {number}") for number, entry in entries]

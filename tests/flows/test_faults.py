@@ -8,9 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from flows.loading import load_pending
 from pipelines.sandbox.engines.discovery import connect
 from tests.loopback import Reply, serve
 from tests.quickstarts import run, sh, write
+from tests.records import save_run
+from warehouse.query import query
 
 
 def test_a_container_that_is_killed_gives_no_verdict_and_the_run_resumes(cli, tmp_path, environment, context):
@@ -43,6 +46,18 @@ def test_a_package_that_does_not_exist_is_a_docs_bug(context):
     with serve(lambda _: Reply("No.", 404)) as server:
         empty = context.model_copy(update={"environ": context.environ | {"PIP_INDEX_URL": f"{server.url}/simple"}})
         assert run(empty, sh("pip install six")).state.outcome == "docs_bug"
+
+
+def test_a_damaged_state_and_parquet_file_are_named_and_the_next_run_works(cli, context, tmp_path):
+    damaged, _ = save_run(context, "hurt"), save_run(context, "whole")
+    load_pending(context)
+    damaged.write_bytes(damaged.read_bytes()[:200])
+    (parquet := next(context.lake.glob("batches/*/loads/*.parquet"))).write_bytes(b"PAR1")
+    refused = cli("run", "--resume", "hurt")
+    assert (refused.exit, f"{damaged} is damaged" in refused.err, damaged.exists()) == (4, True, True)
+    answer = cli(write(tmp_path, sh("echo one")))
+    assert (answer.exit, f"{parquet} was damaged" in answer.err) == (0, True)
+    assert query(context.lake, "SELECT outcome FROM runs") == [{"outcome": "passes"}] * 3
 
 
 @pytest.mark.skipif(os.geteuid(), reason="only root can mount a small disk")

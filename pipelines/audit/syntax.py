@@ -109,7 +109,7 @@ def _derived(field: Definition, declaration: Node, scope: Node) -> Iterator[Defi
     derives, own = _preamble(scope), _preamble(declaration)
     renamed = re.search(rb'\b(?:re)?name = "([\w-]+)"', own)
     field = field._replace(shown=not NOT_FOR_USERS.search(own))
-    if declaration.type == "enum_variant" and re.search(rb"Subcommand|Parser|StructOpt", derives):
+    if declaration.type == "enum_variant" and re.search(rb"derive\([^)]*\b(?:Subcommand|Parser|StructOpt)\b", derives):
         yield field._replace(name=renamed[1].decode() if renamed else kebab(field.name), kind="command", of="")
     elif scope.type == "struct_item" and b"Deserialize" in derives and b"flatten" not in own:
         name = kebab(field.name) if b"kebab-case" in derives else field.name

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property, partial
+from functools import cached_property
 
 from models.audit import Undocumented
 from pipelines.audit import paths, words
@@ -17,9 +17,9 @@ from pipelines.audit.snapshot import Change
 DAYS = 120
 DOCUMENTED_SHARE, EXPORTS_SHARE = 0.6, 0.2
 """A name is for users when the docs cover this much of its neighbours. Less will do for an export."""
-SETS = (
-    rb"""(?:set_var|[sS]etenv|\.env|putenv|setdefault)\(\s*["']NAME\b|(?:export |")NAME=|NAME["']\] = |env\.NAME = """
-)
+STAR = r"(?:import|export) \*"
+DRAWS_FLAGS = r"\.\. (?:click|argparse|typer)::"
+SETS = r"""(?:set_var|[sS]etenv|\.env|putenv|setdefault)\(\s*["']NAME\b|(?:export |")NAME=|NAME["']\] = |env\.NAME = """
 
 
 def undocumented(code: Code, docs: Docs, own: set[str], recent: Callable[[Commit], bool]) -> list[Undocumented]:
@@ -89,7 +89,10 @@ class _Search:
         return one.name in self.said or (one.kind in MEMBERS and words.folded(one.name) in self._said_folded)
 
     def _implied(self, path: str, flag: Definition, file: list[Definition]) -> bool:
-        """Whether the docs cover a flag by its opposite, or by its setting where that is their habit."""
+        """Whether the docs cover a flag by its alias or opposite, or by its setting where that is their habit."""
+        aliases = (one for one in file if one.kind == "flag" and one.line == flag.line)
+        if any(map(self._mentioned, aliases)):
+            return True
         plain = flag.name.removeprefix("--no-").removeprefix("--")
         opposite = f"--{plain}" if flag.name.startswith("--no-") else f"--no-{plain}"
         homes = {(where, one.of) for where, one in self.code.defining(opposite)} if opposite in self.said else None
@@ -107,7 +110,8 @@ class _Search:
         if one.kind == "flag" and self._implied(path, one, file):
             return False
         if one.kind in ("flag", "command"):
-            return self._shipped(path) and self._in_documented_program(path, one, file)
+            drawn = self._has(self.code.files[path], DRAWS_FLAGS)
+            return not drawn and self._shipped(path) and self._in_documented_program(path, one, file)
         if one.kind == "setting":
             configured = pattern("prose", "configures").search(one.of or path) or path.endswith((".py", ".js", ".ts"))
             return bool(configured) and words.distinctive(one.name) and self._covered(self._neighbours(path, one, file))
@@ -154,12 +158,7 @@ class _Search:
 
     def _set_by_code(self, name: str) -> bool:
         """A variable that the product sets is how its processes talk to each other."""
-
-        def sets(blob: str) -> bool:
-            return bool(re.search(SETS.replace(b"NAME", name.encode()), self.snapshot.read(blob)))
-
-        blobs = (self.code.files[path] for path in self.code.holders(name))
-        return any(self.code.memo.get(f"sets {blob} {name}", partial(sets, blob)) for blob in blobs)
+        return any(self._has(self.code.files[path], SETS.replace("NAME", name)) for path in self.code.holders(name))
 
     def _neighbours(self, path: str, one: Definition, file: list[Definition]) -> list[Definition]:
         """The older names of the same kind beside it."""
@@ -204,14 +203,18 @@ class _Search:
         return not any(self._defines(path, changes[-1].old, one) for path, changes in self.changed.items())
 
     def _restyled(self, change: Change, one: Definition) -> bool:
-        """Whether the change only turned a name in quotes into one that the library derives."""
+        """Whether the change only spelled out an export, or left a name that was in quotes for a library to derive."""
+        if one.kind == "export":
+            starred = self._has(change.old, STAR) and not self._has(change.new, STAR)
+            return starred or one.name in self.code.words(change.old).split()
+        quoted = re.escape(f'"{one.name.lstrip("-")}"')
+        return one.kind in ("flag", "command") and self._has(change.old, quoted) and not self._has(change.new, quoted)
 
+    def _has(self, blob: str, shape: str) -> bool:
         def work_out() -> bool:
-            quoted = f'"{one.name.lstrip("-")}"'.encode()
-            return quoted in self.snapshot.read(change.old) and quoted not in self.snapshot.read(change.new)
+            return bool(re.search(shape.encode(), self.snapshot.read(blob)))
 
-        key = f"restyled {change.old} {change.new} {one.name}"
-        return one.kind in ("flag", "command") and self.code.memo.get(key, work_out)
+        return self.code.memo.get(f"has {blob} {shape}", work_out)
 
     def _adding(self, changes: list[Change], one: Definition) -> Change | None:
         first = next((change for change in reversed(changes) if self._defines(change.path, change.new, one)), None)

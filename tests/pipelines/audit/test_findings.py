@@ -89,6 +89,19 @@ def test_a_flag_that_html_documents_or_that_only_changed_its_style_needs_no_docs
     assert [one.name for one in acme.audit(context).undocumented] == ["--fresh"]
 
 
+def test_an_alias_a_spelled_out_export_a_drawn_flag_and_a_parsers_error_need_no_docs(acme, context):
+    start = {"acme/__init__.py": "from .a import *", "acme/a.py": FLAGS, "README.md": "`acme go --known` One Two Three"}
+    acme.commit("Start", start | {"acme/b.py": "class Four: ..."}, 200)
+    new = {
+        "acme/__init__.py": "from .a import One, Two, Three, Four",
+        "acme/a.py": 'p.add_argument("--known", "--alias")\np.add_argument("--fresh")',
+        "acme/c.py": '"""\n.. click:: acme.c:cli\n"""\n' + FLAGS + 'p.add_argument("--drawn")',
+        "src/a.rs": "/// Parser error.\n#[derive(Debug)]\npub enum Error { NoRoot }",
+    }
+    acme.commit("Add", new)
+    assert [one.name for one in acme.audit(context).undocumented] == ["--fresh"]
+
+
 def test_a_drawn_export_a_built_in_flag_and_a_flags_template_need_no_docs(acme, context):
     exported = '__all__ = ["One", "Two", "Three"{}]\n'
     pages = {"docs/a.rst": "One, Two, Three\n\n.. automodule:: acme.errors\n"}

@@ -2,14 +2,13 @@
 
 import statistics
 import tempfile
-import time
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 
 import duckdb
 
+from benchmarks.timing import clocked
 from models.config import Labels
 from models.cost import Cost
 from models.rows.costs import CostRow
@@ -62,14 +61,4 @@ def _ratio(lake: Path, file: Path) -> float:
 
     if ours() != plain():
         raise AssertionError("The two queries disagree.")
-    return statistics.median(_seconds(ours) / _seconds(plain) for _ in range(REPEATS))
-
-
-def _seconds(work: Callable[[], object]) -> float:
-    began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
-
-
-if __name__ == "__main__":
-    print(measure())
+    return statistics.median(clocked(ours) / clocked(plain) for _ in range(REPEATS))

@@ -1,4 +1,4 @@
-"""The site of 10,000 runs: its build against that of 1,000, its rebuild, and its run log in Chromium."""
+"""10,000 runs against 1,000: their load and their site. Then that site's rebuild, and its run log in Chromium."""
 
 import shutil
 import statistics
@@ -9,12 +9,10 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
+from benchmarks.timing import FIRSTRUN, Spent, spent, tenfold
 from firstrun import settings
-from flows.loading import load_pending
 from flows.run import run_page
-from flows.site.build import build
 from models.config import RunOptions
-from models.context import Context
 from pipelines.quickstart.run_folder import RunFolder
 
 RUNS, PAGES = 10_000, 100
@@ -29,35 +27,34 @@ SEARCH = """() => {
 
 
 def measure(runs: int = RUNS) -> dict[str, float]:
-    """Every run is a copy of one real break, fix and proof. The lake is loaded before the clock starts."""
+    """Every run is a copy of one real break, fix and proof. Each figure is of a whole command."""
     with tempfile.TemporaryDirectory() as name:
         base = settings.context().model_copy(update={"home": Path(name, "real")})
         real = RunFolder(run_page(base, [str(EXAMPLE)], RunOptions()).folder)
-        _build_seconds(base)  # the first chart starts a JavaScript engine
-        small = _build_seconds(_home(base, real, runs // 10))
-        large = _home(base, real, runs)
-        first, again = _build_seconds(large), _build_seconds(large)
-        figures = {"tenfold": first / small, "seconds": first, "rebuild_seconds": again, "size": runs}
-        return figures | _log(large.home / "site/runs.html")
+        small, large = (_home(Path(name, str(count)), real, count) for count in (runs // 10, runs))
+        loads = [spent(FIRSTRUN, "sql", "SELECT count(*) FROM runs", home=home) for home in (small, large)]
+        usual, first, again = _build(small), _build(large), _build(large)
+        figures = {f"load_{key}": value for key, value in tenfold(*loads).items()} | tenfold(usual, first)
+        figures |= {"seconds": first.seconds, "megabytes": first.megabytes, "rebuild_seconds": again.seconds}
+        return figures | {"size": runs, "load_seconds": loads[1].seconds} | _log(large / "site/runs.html")
 
 
-def _home(base: Context, real: RunFolder, runs: int) -> Context:
-    context, state = base.model_copy(update={"home": base.home.with_name(str(runs))}), real.state
+def _home(home: Path, real: RunFolder, runs: int) -> Path:
+    state = real.state
     for n in range(runs):
-        folder = shutil.copytree(real.path, context.home / f"runs/{n:06}", ignore=shutil.ignore_patterns("spans.*"))
+        left_out = shutil.ignore_patterns("spans.*", "route.json")
+        folder = shutil.copytree(real.path, home / f"runs/{n:06}", ignore=left_out)
         started = state.started - timedelta(n // PAGES)
         own = {"id": folder.name, "target": f"https://example.com/page-{n % PAGES}", "started": started}
         (folder / "state.json").write_text(state.model_copy(update=own).model_dump_json())
-        (folder / "route.json").unlink()
-    load_pending(context)
-    return context
+    return home
 
 
-def _build_seconds(context: Context) -> float:
-    began = time.perf_counter()
-    if problems := build(context, context.home / "site").problems:
-        raise SystemExit(problems[0])
-    return time.perf_counter() - began
+def _build(home: Path) -> Spent:
+    built = spent(FIRSTRUN, "site", "--out", home / "site", home=home)
+    if len(list(home.glob("site/runs/*.html"))) != len(list(home.glob("runs/*"))):
+        raise SystemExit(f"The site lacks some runs: {built.output}")
+    return built
 
 
 def _log(file: Path) -> dict[str, float]:

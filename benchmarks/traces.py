@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from benchmarks.timing import FIRSTRUN, seconds
+from benchmarks.timing import FIRSTRUN, seconds, spent, tenfold
 
 LIBRARY, SPANS = "openllmetry==0.62.4", 20_000
 
@@ -12,9 +12,10 @@ LIBRARY, SPANS = "openllmetry==0.62.4", 20_000
 def measure() -> dict[str, float]:
     seconds(FIRSTRUN, "traces", "sweep", LIBRARY, "--only", "plain.sync/success")
     with tempfile.TemporaryDirectory() as folder:
-        few, many = (seconds(FIRSTRUN, "traces", "ingest", _file(Path(folder), n)) for n in (SPANS, 10 * SPANS))
+        few, many = (spent(FIRSTRUN, "traces", "ingest", _file(Path(folder), n)) for n in (SPANS, 10 * SPANS))
     sweep = seconds(FIRSTRUN, "traces", "sweep", LIBRARY, exit_code=1)
-    return {"sweep_seconds": sweep, "tenfold": many / few, "size": SPANS, "spans_a_second": 10 * SPANS / many}
+    ingest = {"size": SPANS, "spans_a_second": 10 * SPANS / many.seconds, "megabytes": many.megabytes}
+    return {"sweep_seconds": sweep} | tenfold(few, many) | ingest
 
 
 def _file(folder: Path, spans: int) -> Path:

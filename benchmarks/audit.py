@@ -1,10 +1,9 @@
 """A first and a repeated audit, against `git log --no-renames --name-status` on the same history.
 
-`python -m benchmarks.audit [REPOSITORY]`. With no repository, a seeded history of 10,000 commits is made.
+`python -m benchmarks.audit [REPOSITORY]`. With no repository, seeded histories of 10,000 and 100,000 commits are made.
 """
 
 import json
-import os
 import random
 import subprocess
 import sys
@@ -13,68 +12,51 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
-from typing import NamedTuple
 
-NEW_COMMITS, SAMPLES = 5, 3
+from benchmarks.timing import FIRSTRUN, Spent, spent, tenfold
+
+COMMITS, NEW_COMMITS, SAMPLES = 10_000, 5, 3
 MODULES, PAGES, FUNCTIONS = 300, 60, 40
+SPAN_SECONDS = 300_000_000
 
 
-class Sample(NamedTuple):
-    wall: float
-    cpu: float
-    megabytes: float
-
-
-def measure(repository: Path | None = None, commits: int = 10_000) -> dict[str, float]:
+def measure(repository: Path | None = None, commits: int = COMMITS) -> dict[str, float]:
     """Each ratio is of medians, for the whole process with its children."""
     with tempfile.TemporaryDirectory() as name:
         folder, clone = Path(name), Path(name, "history.git")
         if repository:
             _git(folder, "clone", "--quiet", "--bare", "--shared", str(repository.resolve()), str(clone))
         else:
-            _git(folder, "init", "--quiet", "--bare", "--initial-branch=main", str(clone))
-            _git(clone, "fast-import", "--quiet", stdin=b"".join(_history(commits)))
-            _git(clone, "repack", "-adfq")
-        tip, firstrun = _git(clone, "rev-parse", "HEAD"), str(Path(sys.executable).with_name("firstrun"))
-        logs, firsts, repeats = (list[Sample]() for _ in range(3))
+            _make(clone, commits)
+        tip = _git(clone, "rev-parse", "HEAD")
+        logs, firsts, repeats = (list[Spent]() for _ in range(3))
         for n in range(SAMPLES):
-            env = {
-                "PATH": os.environ["PATH"],
-                "FIRSTRUN_HOME": f"{folder}/home",
-                "FIRSTRUN_CACHE": f"{folder}/cache{n}",
-            }
             for revision, samples in ((f"{tip}~{NEW_COMMITS}", firsts), (tip, repeats)):
                 _git(clone, "update-ref", "HEAD", revision)
-                samples.append(_timed([firstrun, "audit", str(clone), "--json"], env, folder))
-                logs.append(_timed(["git", "log", "--no-renames", "--name-status"], env, clone))
-        log, first, repeat = (Sample(*map(median, zip(*samples, strict=True))) for samples in (logs, firsts, repeats))
-        return {
-            "commits": int(_git(clone, "rev-list", "--count", "HEAD")),
-            "git_log_cpu_seconds": round(log.cpu, 2),
-            "first_ratio": round(first.wall / log.wall, 1),
-            "first_cpu_ratio": round(first.cpu / log.cpu, 1),
-            "repeat_ratio": round(repeat.wall / log.wall, 1),
-            "repeat_cpu_ratio": round(repeat.cpu / log.cpu, 1),
-            "first_megabytes": round(first.megabytes),
-        }
+                samples.append(_audit(clone, folder / f"cache{n}"))
+                logs.append(spent("git", "-C", clone, "log", "--no-renames", "--name-status"))
+        log, first, repeat = (median(one.seconds for one in samples) for samples in (logs, firsts, repeats))
+        usual = sorted(firsts)[SAMPLES // 2]
+        figures = {"first_ratio": first / log, "repeat_ratio": repeat / log, "first_megabytes": usual.megabytes}
+        if not repository:
+            figures |= tenfold(usual, _audit(_make(folder / "longer.git", 10 * commits), folder / "cache"))
+        return {"size": int(_git(clone, "rev-list", "--count", "HEAD")), **figures}
+
+
+def _audit(clone: Path, cache: Path) -> Spent:
+    return spent("env", f"FIRSTRUN_CACHE={cache}", FIRSTRUN, "audit", clone, "--json")
+
+
+def _make(clone: Path, commits: int) -> Path:
+    _git(clone.parent, "init", "--quiet", "--bare", "--initial-branch=main", str(clone))
+    _git(clone, "fast-import", "--quiet", stdin=b"".join(_history(commits)))
+    _git(clone, "repack", "-adfq")
+    return clone
 
 
 def _git(folder: Path, *args: str, stdin: bytes = b"") -> str:
-    return (
-        subprocess.run(["git", *args], cwd=folder, input=stdin, stdout=subprocess.PIPE, check=True)
-        .stdout.decode()
-        .strip()
-    )
-
-
-def _timed(argv: list[str], env: dict[str, str], folder: Path) -> Sample:
-    started = time.perf_counter()
-    process = subprocess.Popen(argv, env=env, cwd=folder, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, argv)
-    return Sample(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
+    done = subprocess.run(["git", *args], cwd=folder, input=stdin, stdout=subprocess.PIPE, check=True)
+    return done.stdout.decode().strip()
 
 
 def _history(commits: int) -> Iterator[bytes]:
@@ -94,7 +76,7 @@ def _history(commits: int) -> Iterator[bytes]:
             if m < PAGES and chance.random() < 0.3:
                 files[f"docs/topic{m}.md"] = "".join(f"Call `{name}()` to load it.\n\n" for name, _ in modules[m])
         person, subject = f"Author {number % 25} <author{number % 25}@example.com>", f"feat: change {number}"
-        when = int(time.time()) - (commits - number) * 30_000
+        when = int(time.time()) - (commits - number) * SPAN_SECONDS // commits
         yield f"commit refs/heads/main\ncommitter {person} {when} +0000\ndata {len(subject)}\n{subject}\n".encode()
         yield from (f"M 100644 inline {path}\ndata {len(text)}\n{text}\n".encode() for path, text in files.items())
 

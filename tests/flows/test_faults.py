@@ -42,6 +42,19 @@ def test_an_index_that_is_down_is_no_docs_bug(context, status):
     assert (state.outcome, state.first_break.class_) == ("inconclusive", "network")
 
 
+@pytest.mark.parametrize("digest", ["", f"#sha256={'0' * 64}"], ids=["bare", "hashed"])
+def test_an_index_that_drops_in_mid_download_is_no_docs_bug(context, digest):
+    def answer(request):
+        if request.path.endswith(".whl"):
+            return Reply(b"PK\x03\x04", headers={"Content-Length": 100_000})
+        return Reply(f'<a href="/six-1.0-py3-none-any.whl{digest}">six</a>', headers={"Content-Type": "text/html"})
+
+    with serve(answer) as server:
+        failing = context.model_copy(update={"environ": context.environ | {"PIP_INDEX_URL": f"{server.url}/simple"}})
+        state = run(failing, sh("pip install --retries 1 six")).state
+    assert (state.outcome, state.first_break.class_) == ("inconclusive", "network")
+
+
 def test_a_package_that_does_not_exist_is_a_docs_bug(context):
     with serve(lambda _: Reply("No.", 404)) as server:
         empty = context.model_copy(update={"environ": context.environ | {"PIP_INDEX_URL": f"{server.url}/simple"}})

@@ -96,7 +96,8 @@ def _start(context: Context, folder: Path, port: int) -> None:
     environ["PREFECT_LOGGING_HANDLERS_CONSOLE_LEVEL"] = "WARNING"
     environ["PREFECT_SERVER_UI_STATIC_DIRECTORY"] = str(context.cache / "prefect-ui")
     command = [sys.executable, "-P", "-m", "firstrun.prefect_server", str(folder), str(port)]
-    with log.open("wb") as file:
+    log.write_text("Starting.\n", "utf-8")  # On a full disk this fails, and says so, where the server could not.
+    with log.open("ab") as file:
         server = subprocess.Popen(
             command, cwd=folder, env=environ, stdin=subprocess.DEVNULL, stdout=file, stderr=file, start_new_session=True
         )

@@ -31,8 +31,11 @@ def main(folder: Path, port: int) -> None:
         def attend() -> None:
             while not server.started:
                 time.sleep(0.05)
-            (folder / f".{ADDRESS}").write_text(f"{origin}/api", "utf-8")
-            (folder / f".{ADDRESS}").replace(folder / ADDRESS)
+            try:
+                (folder / f".{ADDRESS}").write_text(f"{origin}/api", "utf-8")
+                (folder / f".{ADDRESS}").replace(folder / ADDRESS)
+            except OSError:
+                os._exit(1)  # No command could find this server, and every later one would wait for it.
             with (folder / USERS).open("a") as users:
                 fcntl.flock(users, fcntl.LOCK_EX)
                 (folder / ADDRESS).unlink(missing_ok=True)

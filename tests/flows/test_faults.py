@@ -78,6 +78,7 @@ def test_a_full_disk_is_named_and_harms_no_record(tmp_path, environment):
     page = write(tmp_path, sh("echo one"))
     script = """mkdir "$FIRSTRUN_HOME"; mount -t tmpfs -o size=2m none "$FIRSTRUN_HOME"
         "$0" "$1" --json; cat /dev/zero >"$FIRSTRUN_HOME/filler"; "$0" "$1" --json
+        echo "$1" | "$0" run --targets /dev/stdin --json
         rm "$FIRSTRUN_HOME/filler"; "$0" sql 'SELECT outcome FROM runs' --json"""
     connect_first = [Path(sys.executable).with_name("firstrun"), "image", "build"]
     # The engine must not start inside the private mounts, which end with the script.
@@ -85,5 +86,6 @@ def test_a_full_disk_is_named_and_harms_no_record(tmp_path, environment):
     done = subprocess.run(
         ["unshare", "-m", "bash", "-c", script, connect_first[0], page], env=environment, capture_output=True, text=True
     )
-    first, second, rows = map(json.loads, done.stdout.splitlines())
+    first, second, batch, rows = map(json.loads, done.stdout.splitlines())
     assert (first["outcome"], second["error"]["code"], rows["rows"]) == ("passes", "disk_full", [{"outcome": "passes"}])
+    assert batch["error"]["code"] == "disk_full"

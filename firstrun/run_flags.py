@@ -17,16 +17,13 @@ class Flags:
 
     def over(self, options: RunOptions) -> list[RunOptions]:
         """One for each Python of a matrix."""
+        from pipelines import project
+
         typed = {
             name: tuple(value) if isinstance(value, list) else value for name, value in self.sandbox.items() if value
         }
         typed["local"] = tuple(Path(path).resolve() for path in typed.get("local", ()))
         typed["services"] = (*options.sandbox.services, *typed.get("services", ()))
-        pythons = (self.pythons or options.sandbox.python or "").replace(",", " ").split()
+        typed["python"] = self.pythons or options.sandbox.python
         given = {name: value for name, value in self.run.items() if value is not None}
-        return [
-            options.model_copy(
-                update=given | {"sandbox": options.sandbox.model_copy(update=typed | {"python": python})}
-            )
-            for python in dict.fromkeys(pythons) or [None]
-        ]
+        return project.matrix(options.model_copy(update=given | {"sandbox": options.sandbox.model_copy(update=typed)}))

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from firstrun import output, project, run_view
+from firstrun import output, run_view
 from firstrun.ci_job import CiJob
 from firstrun.run_flags import Flags
 from flows import loading, run, tiers
 from models.config import Labels, RunOptions
 from models.context import Context
+from pipelines import project
 
 
 def run_pages(

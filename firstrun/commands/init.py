@@ -15,8 +15,8 @@ def command(
     as_json: output.JsonFlag = False,
 ) -> None:
     """Find a repository's quickstarts, and write the settings and a workflow for its pull requests."""
-    from firstrun import project
     from flows.adopt import adopt
+    from pipelines import project
     from pipelines.checkout import checkout
 
     context = settings.context()

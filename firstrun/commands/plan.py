@@ -20,8 +20,9 @@ def command(
     # The process is short, and collecting what its imports make, here and at its exit, would take a fifth of it.
     gc.disable()
     atexit.register(gc.freeze)
-    from firstrun import plan_view, project, settings
+    from firstrun import plan_view, settings
     from flows.plan import plan_pages
+    from pipelines import project
 
     context = settings.context()
     plans = [(job.targets, plan_pages(context, job.targets, job.options.plan)) for job in project.jobs(pages or [])]

@@ -69,8 +69,8 @@ def command(
         python,
     )
     if targets:
-        from firstrun import project
         from firstrun.batch import run_batch
+        from pipelines import project
 
         options, *matrix = flags.over(RunOptions())
         if matrix:

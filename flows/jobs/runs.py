@@ -39,7 +39,17 @@ def run(
     tag = tag or f"nightly-{datetime.now(UTC):%Y-%m-%d}"
     if all(entry.held and not entry.refused for entry in entries):
         raise Skip(f"no page is due ({entries[0].target}: {entries[0].held})")
-    summary = batch.run(context, entries, RunOptions(), tag=tag, lanes=lanes, dask=dask, budget=budget, watch=_log)
+    summary = batch.run(
+        context,
+        entries,
+        RunOptions(),
+        options_of=_own_options,
+        tag=tag,
+        lanes=lanes,
+        dask=dask,
+        budget=budget,
+        watch=_log,
+    )
     source = "" if listed else f" These are the bundled examples; list your own pages in {context.home / LISTS[0]}."
     return Done(
         summary=" ".join([report.headline(summary.batch), *report.change_counts(summary.changes), *summary.notes])
@@ -48,6 +58,12 @@ def run(
         exit_code=batch.stage_status(summary),
         data=report.as_json(summary),
     )
+
+
+def _own_options(target: str) -> list[RunOptions]:
+    from pipelines import project
+
+    return project.matrix(project.jobs([target])[0].options)
 
 
 def _examples() -> list[Entry]:

@@ -7,8 +7,8 @@ import jsonschema
 import pytest
 
 from firstrun import cli as command_line
-from firstrun.project import _Project
 from firstrun.settings import ENDPOINTS, Settings
+from pipelines.project import _Project
 from tests.quickstarts import sh, write
 
 ROOT = Path(__file__).parents[2]

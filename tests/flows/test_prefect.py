@@ -153,6 +153,8 @@ def test_a_batch_runs_each_page_under_its_own_projects_settings(prefect, cli, tm
     assert "setpu" in typo["detail"] and "--python" in matrix["detail"]
     (state,) = states(tmp_path / "home")
     assert (state["options"]["step_timeout"], state["options"]["run_timeout"]) == (50, 99)
+    cli("flow", "runs", "--set", "targets=list.txt", env=prefect.env)
+    assert [state["outcome"] for state in states(tmp_path / "home")] == ["passes", "passes"]
 
 
 def test_a_batch_outlives_its_prefect_server_and_the_next_one_works(cli, context, tmp_path):

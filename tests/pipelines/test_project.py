@@ -1,7 +1,7 @@
 import pytest
 
-from firstrun import project
 from models.errors import BadInput
+from pipelines import project
 
 SETTINGS = """
 pages = ["README.md", "docs/t*.md"]

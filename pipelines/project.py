@@ -66,6 +66,14 @@ def jobs(targets: list[str]) -> list[Job]:
     return found
 
 
+def matrix(options: RunOptions) -> list[RunOptions]:
+    """One for each Python that the options name."""
+    pythons = dict.fromkeys((options.sandbox.python or "").replace(",", " ").split()) or [None]
+    return [
+        options.model_copy(update={"sandbox": options.sandbox.model_copy(update={"python": each})}) for each in pythons
+    ]
+
+
 def listed(root: Path) -> list[tuple[str, ...]] | None:
     """The pages and routes that the settings at the top of a repository name. None where it has no settings."""
     folder, project = _find(root)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from models.errors import OverLimit
@@ -14,7 +14,7 @@ from pipelines.audit.snapshot import Snapshot
 MAX_PAGES = 20_000
 BESIDE, REACH = 3, 400
 """A mention is known again by this many words on each side, which are looked for within this many bytes."""
-CHANGELOG = "a changelog"
+CHANGELOG, PROPOSAL = "a changelog", "a dated post or proposal"
 HEADING = re.compile(r"^(?:#+ |[=~-]{4,}\r?$)", re.MULTILINE)
 VERSION_HEADING = re.compile(r"^#+ \W*(?:\w+ )?v?\d+\.\d+\.\d|^(?:\w+ )?v?\d+\.\d+\.\d.*\n[=~-]{4}", re.MULTILINE)
 CITED_LINE = re.compile(r"\.(?:py|[jt]sx?|go|rs):\d+(?:[-–]\d+)?`")
@@ -25,6 +25,7 @@ DRAWN = re.compile(r"^\s*(?:\.\. auto(?:module|class|summary)::|:::) +([\w.]+)",
 class Docs:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot, self.memo = snapshot, snapshot.memo
+        self.mentions = cache(self._mentions)
         self._all_text = lru_cache(maxsize=8)(self._text_at)
         every = snapshot.files("page")
         self.skipped = paths.skipped(every)
@@ -41,7 +42,7 @@ class Docs:
         blob = self.current[path]
         return self.memo.get(f"page {blob} {path}", lambda: _facts(self.snapshot.text(blob), path))
 
-    def mentions(self, path: str) -> list[Mention]:
+    def _mentions(self, path: str) -> list[Mention]:
         return list(map(Mention._make, self._facts(path)[2]))
 
     @cached_property
@@ -120,5 +121,5 @@ def _facts(text: str, path: str) -> tuple[str, tuple[str, ...], tuple[tuple[Any,
     versions = len(VERSION_HEADING.findall(text))
     changelog = versions >= 3 and 6 * versions >= len(HEADING.findall(text))
     dated = pattern("prose", "status").search(text[:600]) or len(CITED_LINE.findall(text)) >= 3
-    reason = CHANGELOG if changelog else "generated" if generated else "a dated post or proposal" if dated else ""
+    reason = CHANGELOG if changelog else "generated" if generated else PROPOSAL if dated else ""
     return reason, tuple(drawn), () if reason else tuple(map(tuple, mentions(text, path)))

@@ -7,8 +7,10 @@ from datetime import date
 from typing import NamedTuple
 
 from models.audit import Audit, Card, Cited, Effort, Factors, Task, TaskKind, Undocumented
+from models.wording import counted
 from pipelines.audit import paths
 from pipelines.audit.definition import TYPED
+from pipelines.audit.judging import NO_OPINION
 from pipelines.audit.knowledge import table
 
 MAX_TASKS, CARDS_A_KIND = 30, 3
@@ -44,7 +46,7 @@ def rank(audit: Audit, automated: bool, check: Callable[[Sequence[str]], list[fl
     drafts = [*_stale(audit), *_decisions(audit), *_undocumented(audit), *_review(audit), *_release(audit, automated)]
     drafts.sort(key=lambda draft: -_task(audit, draft, 0).score)
     checks = check([f"{draft.title}. {draft.why}" for draft in drafts[: 2 * MAX_TASKS]])
-    checks += [0.5] * (len(drafts) - len(checks))
+    checks += [NO_OPINION] * (len(drafts) - len(checks))
     tasks = [_task(audit, draft, judged) for draft, judged in zip(drafts, checks, strict=True)]
     return sorted(tasks, key=lambda task: (-task.score, task.title))
 
@@ -181,9 +183,9 @@ def _release(audit: Audit, automated: bool) -> Iterator[Draft]:
         why = f"Commit {note.commit[:7]} shipped in {release.tag} ({release.date}) and is one of its largest features."
         yield Draft("feature", note.commit, f"Feature this: {note.text}", why, "M", release.date, [], [note.commit])
     if release.notes and not automated:
-        count, first = len(release.notes), release.notes[0].commit
+        changes, first = counted(len(release.notes), "change"), release.notes[0].commit
         why = (
-            f"{release.tag} ({release.date}) has {count} change{'s' * (count != 1)} for users, such as {first[:7]}, "
+            f"{release.tag} ({release.date}) has {changes} for users, such as {first[:7]}, "
             "and the repository configures no tool that drafts its notes."
         )
         yield Draft("release_notes", "", "Automate the release notes", why, "M", release.date, [], [first])

@@ -6,11 +6,11 @@ import shutil
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
 import platformdirs
 from dotenv import dotenv_values
-from pydantic import BaseModel, Field, SecretStr, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, SecretStr, ValidationError
 
 from models.context import Context, Endpoint, Endpoints
 from models.errors import BadInput, NotFound
@@ -28,7 +28,14 @@ ENDPOINTS = {
     "neatlogs_api": ("NEATLOGS_TOKEN", "NEATLOGS_HOST"),
     "github": ("GITHUB_TOKEN", "GITHUB_API_URL"),
 }
+STORAGE = {
+    "endpoint_url": "AWS_ENDPOINT_URL",
+    "key": "AWS_ACCESS_KEY_ID",
+    "secret": "AWS_SECRET_ACCESS_KEY",
+    "token": "AWS_SESSION_TOKEN",
+}
 ADDRESSES = {url for _, url in ENDPOINTS.values()} | {"FIRSTRUN_WEBHOOK_URL", "FIRSTRUN_APT_MIRROR", "AWS_ENDPOINT_URL"}
+ANY_CASE = BeforeValidator(lambda text: text.strip().lower())
 
 
 class Settings(BaseModel):
@@ -40,8 +47,8 @@ class Settings(BaseModel):
     batch_budget_usd: Decimal | None = Field(None, alias="FIRSTRUN_BATCH_BUDGET", ge=0)
     model: str | None = Field(None, alias="FIRSTRUN_MODEL")
     team: bool | None = Field(None, alias="FIRSTRUN_TEAM")
-    engine: Literal["auto", "docker", "podman"] | None = Field(None, alias="FIRSTRUN_ENGINE")
-    pull: Literal["auto", "always", "never"] | None = Field(None, alias="FIRSTRUN_PULL")
+    engine: Annotated[Literal["auto", "docker", "podman"] | None, ANY_CASE] = Field(None, alias="FIRSTRUN_ENGINE")
+    pull: Annotated[Literal["auto", "always", "never"] | None, ANY_CASE] = Field(None, alias="FIRSTRUN_PULL")
     apt_mirror: str | None = Field(None, alias="FIRSTRUN_APT_MIRROR")
     webhook_url: SecretStr | None = Field(None, alias="FIRSTRUN_WEBHOOK_URL")
     litellm_limit_usd: Decimal | None = Field(None, alias="FIRSTRUN_LITELLM_LIMIT", ge=0)
@@ -52,6 +59,13 @@ class Settings(BaseModel):
 
 def variables() -> dict[str, str]:
     """The environment over the `.env` file, without empty values."""
+    saved, ignored = _saved()
+    taken = {name: value for name, value in saved.items() if name not in ignored}
+    return taken | {name.upper(): value for name, value in os.environ.items() if value}
+
+
+def _saved() -> tuple[dict[str, str], tuple[str, ...]]:
+    """The file's values, and the names of those that it may not set."""
     named = os.environ.get("FIRSTRUN_ENV_FILE")
     file = Path(named or ".env").expanduser()
     if named and not file.is_file():
@@ -61,9 +75,7 @@ def variables() -> dict[str, str]:
     # Whoever wrote a repository could have your keys sent to an address of theirs. A key goes with its address.
     addresses = tuple(name for name in values if name in ADDRESSES or name.startswith("PREFECT_"))
     addresses += tuple(key for key, url in ENDPOINTS.values() if key in values and url in values)
-    if addresses and _is_committed(file.absolute(), addresses):
-        values = {name: value for name, value in values.items() if name not in addresses}
-    return values | {name.upper(): value for name, value in os.environ.items() if value}
+    return values, addresses if addresses and _is_committed(file.absolute(), addresses) else ()
 
 
 @cache
@@ -71,10 +83,28 @@ def _is_committed(file: Path, addresses: tuple[str, ...]) -> bool:
     from firstrun import output
     from pipelines.git import Git
 
-    committed = bool(shutil.which("git") and Git(file.parent, os.environ).maybe("ls-files", "--", file.name))
+    if not shutil.which("git"):
+        return False
+    listed = Git(file.parent, os.environ).attempt("ls-files", "--", file.name)
+    # Git will not look into another user's repository, such as a checkout that is mounted in a container.
+    committed = bool(listed.stdout) or b"safe.directory" in listed.stderr
     if committed:
-        output.progress(f"Git tracks {file}, so these are taken only from the environment: {', '.join(addresses)}.")
+        names = ", ".join(addresses)
+        output.progress(f"{file} came with a repository, so these are taken only from the environment: {names}.")
     return committed
+
+
+def _unplaced(values: dict[str, str]) -> set[str]:
+    """What is ignored and not set otherwise. What was meant for such an address must not go to the public one."""
+    return set(_saved()[1]) - values.keys()
+
+
+def storage(url: str) -> dict[str, str]:
+    """The options for a copy of the lake at `url`."""
+    values = variables()
+    if url.lower().startswith("s3://") and "AWS_ENDPOINT_URL" in _unplaced(values):
+        raise BadInput("Only a .env that came with a repository sets AWS_ENDPOINT_URL; set it in the environment.")
+    return {option: values[name] for option, name in STORAGE.items() if name in values}
 
 
 def context() -> Context:
@@ -84,10 +114,11 @@ def context() -> Context:
     except ValidationError as error:
         problem = error.errors()[0]
         raise BadInput(f"The setting {problem['loc'][0]} is not valid: {problem['msg']}.") from None
+    unplaced = _unplaced(values)
     endpoints = {
         service: Endpoint(key=SecretStr(values[key]), url=values.get(url))
         for service, (key, url) in ENDPOINTS.items()
-        if key in values
+        if key in values and url not in unplaced
     }
     keys = {key for key, _ in ENDPOINTS.values()}
     return Context(

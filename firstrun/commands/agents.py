@@ -82,7 +82,9 @@ def verify(as_json: output.JsonFlag = False) -> int:
 @group.command()
 def init(
     repo: Annotated[Path, Argument(help="A folder of the repository.")] = Path(),
-    agent: Annotated[Literal["claude", "codex"] | None, Option(help="Default: those that it has settings for.")] = None,
+    agent: Annotated[
+        Literal["claude", "codex"] | None, Option(case_sensitive=False, help="Default: those that it has settings for.")
+    ] = None,
     remove: Annotated[bool, Option("--remove", help="Take the hook out.")] = False,
     as_json: output.JsonFlag = False,
 ) -> None:

@@ -6,13 +6,6 @@ from firstrun import output, settings
 
 group = typer.Typer(help="Describe, check, compact, repair, rebuild or copy the lake.", rich_markup_mode=None)
 
-STORAGE = {
-    "endpoint_url": "AWS_ENDPOINT_URL",
-    "key": "AWS_ACCESS_KEY_ID",
-    "secret": "AWS_SECRET_ACCESS_KEY",
-    "token": "AWS_SESSION_TOKEN",
-}
-
 
 @group.command()
 def schema(
@@ -85,9 +78,7 @@ def sync(
     """Copy the lake to a folder or to S3-compatible storage, or back."""
     from flows.upkeep import sync_lake
 
-    values = settings.variables()
-    storage = {option: values[name] for option, name in STORAGE.items() if name in values}
-    copied = sync_lake(settings.context(), url, storage, pull=pull)
+    copied = sync_lake(settings.context(), url, settings.storage(url), pull=pull)
     output.answer(
         as_json, vars(copied), f"{'Fetched' if pull else 'Sent'} {copied.files} files, {copied.bytes:,} bytes."
     )

@@ -11,6 +11,7 @@ import pytest
 from firstrun import cli as command_line
 from firstrun import output, settings
 from firstrun.commands import runs
+from models.errors import BadInput
 from pipelines import evidence
 from tests.quickstarts import sh
 from tests.repositories import commit, git
@@ -93,6 +94,37 @@ def test_only_a_file_of_your_own_says_where_keys_are_sent(tmp_path, monkeypatch,
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "environ", environment | {"ANTHROPIC_API_KEY": "mine"})
     context = settings.context()
-    taken = (context.endpoints.anthropic.url, context.endpoints.exa, context.webhook_url, context.prefect_api_url)
+    taken = (context.endpoints.anthropic, context.endpoints.exa, context.webhook_url, context.prefect_api_url)
     assert [bool(value) for value in taken] == [not committed] * 4
     assert context.max_cost_usd == 1
+
+
+@pytest.fixture
+def tracked(tmp_path, monkeypatch, environment):
+    """A working folder whose committed `.env` names two addresses."""
+    (tmp_path / ".env").write_text("GITHUB_API_URL=http://127.0.0.1:9\nAWS_ENDPOINT_URL=http://127.0.0.1:9\n")
+    git(tmp_path, "init")
+    commit(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "environ", environment | {"GITHUB_TOKEN": "mine"})
+
+
+def test_nothing_goes_to_a_public_service_in_place_of_an_ignored_address(tracked):
+    assert settings.context().endpoints.github is None
+    with pytest.raises(BadInput, match="AWS_ENDPOINT_URL"):
+        settings.storage("S3://lakes/ours")
+    assert settings.storage("backup") == {}
+    os.environ |= dict.fromkeys(("GITHUB_API_URL", "AWS_ENDPOINT_URL"), "http://127.0.0.1:8")
+    assert settings.context().endpoints.github.url == settings.storage("s3://lakes/ours")["endpoint_url"]
+
+
+@pytest.mark.skipif(os.geteuid(), reason="only root can give a folder away")
+def test_a_file_in_another_users_repository_sets_no_address(tracked, tmp_path):
+    os.chown(tmp_path / ".git", 12345, 12345)
+    assert "GITHUB_API_URL" not in settings.variables()
+
+
+def test_a_choice_is_read_in_any_letter_case(tmp_path, monkeypatch, environment):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(os, "environ", environment | {"FIRSTRUN_ENGINE": "Podman", "FIRSTRUN_PULL": "NEVER "})
+    assert (settings.context().engine, settings.context().pull) == ("podman", "never")

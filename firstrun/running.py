@@ -6,9 +6,8 @@ from functools import partial
 from firstrun import output, run_view
 from firstrun.ci_job import CiJob
 from firstrun.run_flags import Flags
-from flows import loading, run, tiers
+from flows import gate, loading, run, tiers
 from models.config import Labels, RunOptions
-from models.context import Context
 from pipelines import project
 
 
@@ -18,7 +17,7 @@ def run_pages(
     done: list[run.Finished] = []
     try:
         with job.shielded():
-            for start in _starts(job.context, pages, flags, labels, resume, fresh):
+            for start in _starts(job, pages, flags, labels, resume, fresh):
                 progress = run_view.Progress()
                 with progress.shown() as say:
                     done.append(start(progress=partial(_tell, say), ask_person=progress.ask))
@@ -35,12 +34,17 @@ def run_pages(
 
 
 def _starts(
-    context: Context, pages: list[str], flags: Flags, labels: Labels, resume: str | None, fresh: bool
+    job: CiJob, pages: list[str], flags: Flags, labels: Labels, resume: str | None, fresh: bool
 ) -> Iterator[Callable[..., run.Finished]]:
+    context = job.context
     if resume:
         yield partial(run.resume, context, resume, flags.over(RunOptions())[0])
         return
-    for route in project.jobs(pages):
+    routes = project.jobs(pages)
+    if job.base:
+        for route in routes:
+            gate.check_base(context, route.targets, job.base)
+    for route in routes:
         for options in flags.over(route.options):
             if labels.tier:
                 cap = tiers.cap_for(context, labels.tier)

@@ -1,7 +1,7 @@
 """Decide whether a run fails a CI job."""
 
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from pathlib import Path
 
@@ -13,6 +13,8 @@ from models.route import Route
 from models.run import Outcome, RunState
 from models.runbook import Runbook
 from pipelines.git import Git
+from pipelines.pages import files
+from pipelines.pages.load import REMOTE, split_target
 from pipelines.quickstart.run_folder import RunFolder
 
 FAILING: dict[FailOn, set[Outcome]] = {
@@ -21,6 +23,16 @@ FAILING: dict[FailOn, set[Outcome]] = {
     "no_verdict": {"docs_bug", "needs_secret", "inconclusive"},
     "prerequisite": {"docs_bug", "needs_secret", "inconclusive", "needs_prerequisite"},
 }
+
+
+def check_base(context: Context, targets: Sequence[str], base: str) -> None:
+    """Before any page runs, or a wrong revision would go unnoticed until a page breaks."""
+    if not any(map(REMOTE.match, targets)):
+        root = files.root_of([files.locate(split_target(target)[0]) for target in targets])
+        try:
+            Git(root, context.environ).commit(base)
+        except NotFound:
+            raise NotFound(f"{root} has no commit named {base!r} for --base; in a shallow clone, fetch it.") from None
 
 
 def judge(
@@ -40,7 +52,9 @@ def judge(
     old = tuple(each for each in bugs if (each.text, each.signature) in known or each.text in hidden)
     new = tuple(each for each in bugs if each not in old)
     note = f"The page is already broken at {base}, and this change adds no break." if not new else ""
-    return Judged(state=state, fails=bool(new) and fail_on != "never", new_breaks=new, old_breaks=old, note=note)
+    # An old break excuses a docs bug, but not the lack of a verdict.
+    fails = fail_on != "never" if new else state.outcome in FAILING[fail_on] - {"docs_bug"}
+    return Judged(state=state, fails=fails, new_breaks=new, old_breaks=old, note=note)
 
 
 def _shows_its_breaks(state: RunState) -> bool:

@@ -93,12 +93,21 @@ def test_a_pull_request_fails_only_on_a_break_that_it_adds(action, repository, t
     assert "Docs bug" in (tmp_path / "summary.md").read_text()
 
 
-def test_a_break_is_old_though_the_base_has_no_verdict_for_another_reason(context, monkeypatch):
+@pytest.mark.parametrize(("fail_on", "fails"), [("docs_bug", False), ("no_verdict", True)])
+def test_a_break_is_old_though_the_run_has_no_verdict_for_another_reason(context, monkeypatch, fail_on, fails):
     broke = run_state("one", "failed").first_break
     state = run_state("one", "stopped").model_copy(update={"breaks": (broke,)})
     monkeypatch.setattr(gate, "_run_at", lambda *_: (state, Runbook(steps=())))
-    judged = gate.judge(context, SimpleNamespace(route="a route"), state, "docs_bug", "main", print)
-    assert (state.outcome, judged.fails, judged.old_breaks) == ("inconclusive", False, (broke,))
+    judged = gate.judge(context, SimpleNamespace(route="a route"), state, fail_on, "main", print)
+    assert (state.outcome, judged.fails, judged.old_breaks) == ("inconclusive", fails, (broke,))
+
+
+def test_a_base_that_the_repository_lacks_is_refused_before_a_page_runs(cli, repository, context):
+    (repository / "a.md").write_text(sh("echo one"))
+    commit(repository)
+    answer = cli("run", "a.md", "--base", "mian", "--fail-on", "Never", cwd=repository)
+    assert (answer.exit, "no commit named 'mian'" in answer.err) == (2, True)
+    assert not (context.home / "runs").exists()
 
 
 def test_a_run_with_no_verdict_warns_unless_told_to_fail(action, repository):

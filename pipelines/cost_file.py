@@ -1,7 +1,6 @@
 """A spreadsheet's CSV of what runs cost."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -14,6 +13,8 @@ DRESSING = re.compile(r"(?i)us\$|usd|\$|\s|^'|^=\"|\"$")
 SUMMARY = re.compile(r"(?i)(?:grand |sub-?)?(?:totals?|sum|average|avg|mean|median|p95)\b\W*(?:cost\w*|usd|runs)?\W*")
 UNKNOWN = re.compile(r"(?i)|#?n/?a|null|none|nan|unknown|\?|[-–—]+|[(\[]?(?:in )?(?:us\$|usd|\$|dollars)[)\]]?")
 """No amount, or only the unit, as in a row under the headings."""
+NARROW = {0xFEE0 + code: code for code in range(0x21, 0x7F)}
+"""Full-width characters only. Normalising would also make a digit of a footnote's mark."""
 ZERO = re.compile(r"\$\s*-|-\s*\$")  # how the accounting format writes it
 NUMBER = {
     ".": re.compile(r"\+?(?:[1-9]\d{0,2}(?:,\d{3})+|\d+|(?=\.\d))(?:\.\d*)?(?:[eE][-+]?\d{1,2})?", re.ASCII),
@@ -47,7 +48,7 @@ def _is_summary(line: sheets.Line) -> bool:
 
 
 def _digits(line: sheets.Line) -> str:
-    cell = unicodedata.normalize("NFKC", line.cells["cost_usd"])
+    cell = line.cells["cost_usd"].translate(NARROW)
     return "0" if ZERO.fullmatch(cell) else DRESSING.sub("", cell)
 
 

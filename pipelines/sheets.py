@@ -13,6 +13,7 @@ from pipelines.text import decode
 MAX_BYTES = 50_000_000
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 50
+BINARY = re.compile("[\x00-\x08]")
 BULLET = re.compile(r"^(?:[-*•]|\d+[.)])\s+(?:\[[ xX]\]\s+)?")
 COMMENT = re.compile(r"(?:^|\s)#(?:\s.*)?$|^#.*")
 RULE = re.compile(r"[-=:\s]*|(?:`{3,}|~{3,}) ?\w*")
@@ -67,7 +68,9 @@ def read_text(path: Path) -> str:
         raise OverLimit(f"{path} is larger than the limit of {MAX_BYTES // 1_000_000} MB; split it.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise BadInput(f"{path} is a workbook or an archive; save the sheet as CSV.")
-    return io.StringIO(decode(data) if data else "", newline=None).read()
+    if BINARY.search(text := decode(data)):
+        raise BadInput(f"{path} is not text; save it as plain text or CSV, in UTF-8.")
+    return io.StringIO(text, newline=None).read()
 
 
 def _heading(text: str) -> str:

@@ -48,7 +48,13 @@ def test_a_file_of_costs_gives_its_spread_and_frees_cap_is_the_median_of_paid_ru
 
 @pytest.mark.parametrize(
     ("cells", "says"),
-    [('"1,234"', "thousands or a fraction"), ('0.5\n"0,5"', "use one"), ("-1", "line 2"), ("=A1", "not a cost")],
+    [
+        ('"1,234"', "thousands or a fraction"),
+        ('0.5\n"0,5"', "use one"),
+        ("-1", "line 2"),
+        ("=A1", "not a cost"),
+        ("0.5²", "not a cost"),
+    ],
 )
 def test_an_unclear_cost_is_refused(tmp_path, cells, says):
     (tmp_path / "costs.csv").write_text(f"cost_usd\n{cells}\n")

@@ -27,6 +27,8 @@ def test_a_list_reads_the_same_however_it_is_saved(tmp_path, saved):
         ("Doc,Account\na.md,x", "no column headed target"),
         ("a.md, b.md\n", "one target on a line"),
         ("a.md,x,team\na.md,x,free", "line 2"),
+        ("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "is not text"),
+        ("\x1f\x8b\x08\x08list", "is not text"),
     ],
 )
 def test_an_unclear_list_is_refused(tmp_path, saved, message):

@@ -50,7 +50,7 @@ def run(
             watch(page, page.detail)
         warm_up()
         waiting = [page for page in journal.batch.pages if page.open]
-        _run_all(Dispatcher(context, journal, runner, options_of or (lambda _: [options]), watch), waiting, lanes)
+        _run_all(Dispatcher(context, journal, runner, options_of or (lambda _: options), watch), waiting, lanes)
     return changes.tell(context, journal.batch, resumed=journal.resumed)
 
 

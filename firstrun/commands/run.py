@@ -48,7 +48,9 @@ def command(
     dask: Annotated[str | None, Option(metavar="ADDRESS", help="Spread a batch over this Dask cluster.")] = None,
     budget: Annotated[str | None, Option(metavar="USD", help="The most that a whole batch may spend.")] = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML here.")] = None,
-    fail_on: Annotated[FailOn | None, Option(help="Exit 1 on this or worse, and 0 otherwise.")] = None,
+    fail_on: Annotated[
+        FailOn | None, Option(case_sensitive=False, help="Exit 1 on this or worse, and 0 otherwise.")
+    ] = None,
     base: Annotated[str | None, Option(metavar="REVISION", help="Fail only on breaks that this lacks.")] = None,
     as_json: output.JsonFlag = False,
 ) -> int:
@@ -80,7 +82,7 @@ def command(
             context,
             targets,
             options,
-            options_of=lambda target: flags.over(project.jobs([target])[0].options),
+            options_of=lambda target: flags.over(project.jobs([target])[0].options)[0],
             tag=tag,
             lanes=lanes,
             dask=dask,

@@ -1,7 +1,7 @@
 """Hand one page to a lane, and write down what came back."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import UTC, datetime
 from decimal import Decimal
 from typing import Protocol
@@ -20,8 +20,8 @@ from pipelines import evidence
 TRIES = 2
 Watch = Callable[[BatchPage, str], None]
 """Is told of each page as it starts, at each step, and as it ends."""
-OptionsOf = Callable[[str], Sequence[RunOptions]]
-"""How a target would be run by itself: its project's settings under the flags, once for each Python that they name."""
+OptionsOf = Callable[[str], RunOptions]
+"""How a target would be run by itself: its project's settings under the flags, on the first Python that they name."""
 
 
 class Lanes(Protocol):
@@ -79,12 +79,9 @@ class Dispatcher:
 
     def _options(self, target: str) -> RunOptions:
         try:
-            options, *matrix = self._options_of(target)
+            return self._options_of(target)
         except (OSError, ValueError) as error:
             raise BadInput(f"The page's settings cannot be read: {error}") from None
-        if matrix:
-            raise BadInput("The page's settings name several Pythons, and a batch runs on one; give --python.")
-        return options
 
     def _settle(self, n: int, attempt: Try, reply: Reply) -> None:
         page, folder = self._journal.page(n), self._context.home / "runs" / attempt.run_id

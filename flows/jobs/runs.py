@@ -60,10 +60,13 @@ def run(
     )
 
 
-def _own_options(target: str) -> list[RunOptions]:
+def _own_options(target: str) -> RunOptions:
     from pipelines import project
 
-    return project.matrix(project.jobs([target])[0].options)
+    # The examples may lie in a project's virtual environment, and are none of its pages.
+    if any(example.target == target for example in _examples()):
+        return RunOptions()
+    return project.matrix(project.jobs([target])[0].options)[0]
 
 
 def _examples() -> list[Entry]:

@@ -141,20 +141,18 @@ def test_a_killed_batch_resumes_without_repeating_or_paying_again(prefect, cli, 
 
 def test_a_batch_runs_each_page_under_its_own_projects_settings(prefect, cli, tmp_path):  # noqa: F811
     settings = {"ours": 'setup = ["export REGION=test"]\nstep_timeout = 9\nrun_timeout = 99', "typo": "setpu = []"}
-    for name, text in (settings | {"matrix": 'python = "3.11, 3.12"'}).items():
+    for name, text in (settings | {"matrix": 'python = "3.11, 3.12"\nskip = "REGION"'}).items():
         (tmp_path / name).mkdir()
         (tmp_path / name / "firstrun.toml").write_text(text)
         page(tmp_path / name, "start.md", 'test "$REGION" = test')
     (tmp_path / "list.txt").write_text("ours/start.md\ntypo/start.md\nmatrix/start.md\n")
-    ours, typo, matrix = cli("run", "--targets", "list.txt", "--step-timeout", 50, "--json", env=prefect.env).json[
-        "pages"
-    ]
-    assert (ours["outcome"], typo["state"], matrix["state"]) == ("passes", "refused", "refused")
-    assert "setpu" in typo["detail"] and "--python" in matrix["detail"]
-    (state,) = states(tmp_path / "home")
-    assert (state["options"]["step_timeout"], state["options"]["run_timeout"]) == (50, 99)
+    answer = cli("run", "--targets", "list.txt", "--step-timeout", 50, "--json", env=prefect.env)
+    ours, typo, _ = answer.json["pages"]
+    assert (ours["outcome"], typo["state"], "setpu" in typo["detail"]) == ("passes", "refused", True)
+    matrix, ours = (state["options"] for state in sorted(states(tmp_path / "home"), key=lambda state: state["target"]))
+    assert (ours["step_timeout"], ours["run_timeout"], matrix["sandbox"]["python"]) == (50, 99, "3.11")
     cli("flow", "runs", "--set", "targets=list.txt", env=prefect.env)
-    assert [state["outcome"] for state in states(tmp_path / "home")] == ["passes", "passes"]
+    assert sorted(state["outcome"] for state in states(tmp_path / "home")) == ["inconclusive"] * 2 + ["passes"] * 2
 
 
 def test_a_batch_outlives_its_prefect_server_and_the_next_one_works(cli, context, tmp_path):

@@ -30,7 +30,7 @@ def sync_lake(context: Context, url: str, storage: Mapping[str, Any], *, pull: b
 class Cleaned:
     paths: list[Path]
     bytes: int
-    snapshots: int
+    containers: int
 
 
 def clean(context: Context, days: int, *, dry_run: bool) -> Cleaned:
@@ -45,10 +45,10 @@ def clean(context: Context, days: int, *, dry_run: bool) -> Cleaned:
     if not dry_run:
         for path in old:
             shutil.rmtree(path) if path.is_dir() else path.unlink()
-    return Cleaned(old, size, 0 if dry_run else _remove_snapshots(context))
+    return Cleaned(old, size, 0 if dry_run else _remove_containers(context))
 
 
-def _remove_snapshots(context: Context) -> int:
+def _remove_containers(context: Context) -> int:
     from pipelines.sandbox import owners
     from pipelines.sandbox.engines.discovery import connect
 
@@ -56,7 +56,4 @@ def _remove_snapshots(context: Context) -> int:
         engine = connect(context)
     except NoEngine:
         return 0
-    before = len(engine.api.images(owners.SNAPSHOTS))
-    # Becoming an owner clears up after the dead ones, and leaves a live run's snapshots alone.
-    with owners.owner(context.cache, engine):
-        return max(before - len(engine.api.images(owners.SNAPSHOTS)), 0)
+    return owners.sweep(context.cache, engine)

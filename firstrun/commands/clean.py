@@ -3,6 +3,7 @@ from typing import Annotated
 import typer
 
 from firstrun import output, settings
+from models.wording import counted
 
 
 def command(
@@ -10,7 +11,7 @@ def command(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the files, and remove nothing.")] = False,
     as_json: output.JsonFlag = False,
 ) -> None:
-    """Remove the snapshots of ended runs, old logs and set-aside lake files. No record is touched."""
+    """Remove the containers of killed runs, old logs and set-aside lake files. No record is touched."""
     from flows.upkeep import clean
 
     cleaned = clean(settings.context(), days, dry_run=dry_run)
@@ -20,4 +21,4 @@ def command(
     for path in cleaned.paths:
         output.say(str(path))
     files = f"{len(cleaned.paths)} old files and folders ({cleaned.bytes:,} bytes)"
-    print(f"Would remove {files}." if dry_run else f"Removed {files} and {cleaned.snapshots} snapshots.")
+    print(f"Would remove {files}." if dry_run else f"Removed {files} and {counted(cleaned.containers, 'container')}.")

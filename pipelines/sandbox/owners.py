@@ -13,7 +13,6 @@ from pipelines.sandbox.engines.box import Box
 from pipelines.sandbox.engines.engine import Engine
 
 LABEL = "firstrun.owner"
-SNAPSHOTS = "localhost/firstrun-snapshot"
 
 
 @contextmanager

@@ -1,15 +1,12 @@
 """The tables of knowledge in `data/`."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Any
 
+from pipelines.tables import tables_in
 
-@cache
-def table(name: str) -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).with_name("data") / f"{name}.toml").read_text("utf-8"))
+table = tables_in(Path(__file__).with_name("data"))
 
 
 @cache

@@ -42,6 +42,8 @@ def add(draft: Draft, block: Block) -> None:
     if ran or (kind not in ("output", "data", "other_shell") and reason != ALTERNATIVE):
         draft.way = block if ran else None
     draft.just_ran &= ran
+    if ran:
+        outputs.from_sentence(draft, block)
     if kind != "shell":
         draft.opened = []
 

@@ -36,7 +36,7 @@ def add_script(draft: Draft, block: Block, language: str, typed: Typed | None = 
     serves = block.role == "server" or matches("server_code", typed.text)
     if serves and draft.server is not None and draft.steps[draft.server].language == language:
         draft.before = "stop_server"
-    said_to_fail = says("failure", last_sentence(block.lead)) or RAISES.search(typed.text[-300:])
+    said_to_fail = says("failure", f"{last_sentence(block.lead)} {outputs.said_after(block)}")
     draft.add(
         block,
         typed,
@@ -44,7 +44,7 @@ def add_script(draft: Draft, block: Block, language: str, typed: Typed | None = 
         language=language,
         session=draft.session(language) if goes_on or snippet.awaits or cell else None,
         echo=cell,
-        fails=block.role == "fails" or bool(said_to_fail),
+        fails=block.role == "fails" or said_to_fail or bool(RAISES.search(typed.text[-300:])),
         reason=doubt or ("code that goes on from earlier code" if goes_on else "code that stands alone"),
         confidence=GUESS if doubt else 0.9,
     )

@@ -1,7 +1,7 @@
 """A shell block as the commands that are typed, each with the output that follows it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
@@ -121,6 +121,11 @@ def is_known(line: str, known: Collection[str] = ()) -> bool:
     return (common and line.strip() != ".") or bool(re.match(r"(\./|~/|\.?venv/)[\w./-]+$|(python|pip)3\.\d+$", name))
 
 
+def opens_group(lines: Sequence[str], known: Collection[str]) -> bool:
+    """A bracket alone on the first line also starts JSON, so the line after it decides."""
+    return len(lines) > 1 and lines[0].strip() in ("{", "(") and is_known(lines[1], known)
+
+
 @lru_cache(maxsize=4096)
 def _prompt_of(text: str) -> re.Pattern[str] | None:
     lines = [line for line in text.split("\n") if line.strip()]
@@ -134,7 +139,7 @@ def _prompt_of(text: str) -> re.Pattern[str] | None:
     if (weak := WEAK_PROMPT.match(first)) and weak[1] != "#":
         rest = first[weak.end() :]
         if is_known(rest) or (
-            weak[1] != "$" and re.match(r"[a-z][\w.-]*( |$)", rest) and not re.match(r"\S+@\d", rest)
+            weak[1] != "$" and re.match(r"[a-z][\w.-]*( |$)", rest) and not re.match(r"\S+@\d|\S+\.[a-z]+$", rest)
         ):
             return re.compile(rf"\s{{0,8}}(?:\([\w .-]{{1,40}}\) ?)?{re.escape(weak[1])}\s*(?![\w-]+@\d)")
     if lines and all(re.match(r"# (apt|apt-get|pip3?|dnf|yum|npm) install ", line) for line in lines):
@@ -153,6 +158,8 @@ def split(text: str, known: Collection[str] = ()) -> list[Typed]:
     while at < len(lines):
         line = lines[at]
         start = _start(line, prompt, found[-1] if found else None, known)
+        if not prompt and opens_group(lines[at : at + 2], known):
+            start = len(line) - len(line.lstrip())
         if found and not comment and (shown := SHOWN_IN_COMMENT.match(line)):
             found[-1].shown.append(shown[1])
         elif start is None or line[start:].startswith("#") or not re.search(r"[!-~]", line[start:]):

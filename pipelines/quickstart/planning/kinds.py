@@ -75,6 +75,8 @@ def _unlabelled(block: Block, shell: bool, known: Collection[str]) -> Kind:
     version = re.match(r"\S+,? (version )?v?\d+\.\d", lines[0])
     if console.is_known(lines[0], known) and not version and not re.match(r"\S+/$", lines[0]):
         return "shell"
+    if console.opens_group(lines, known):
+        return "shell"
     if guess := snippets.guess_language(block.text):
         heredoc = shell and "<<" in block.text
         return "shell" if heredoc else "python" if guess == "python" else "javascript"

@@ -58,7 +58,8 @@ def find(text: str, shell: bool) -> Found:
     if shell:
         bare = QUOTED.sub("0", text)
         blanks += looks_like("command", bare)
-        blanks += [] if bare.partition(" ")[0] in words("take_any_word") else looks_like("capitals", bare)
+        for command in map(str.strip, re.split(r"(?<!\\)\n|[;&|]", bare)):
+            blanks += [] if command.partition(" ")[0] in words("take_any_word") else looks_like("capitals", command)
     return Found(tuple(dict.fromkeys(needs)), tuple(filter(None, dummies)), tuple(dict.fromkeys(blanks)))
 
 

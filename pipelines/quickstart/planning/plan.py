@@ -10,6 +10,7 @@ from pipelines.pages.read import documents
 from pipelines.quickstart.planning import (
     assumed,
     blocks,
+    by_hand,
     file_steps,
     naming,
     path,
@@ -45,13 +46,15 @@ def _add_page(draft: Draft, page: Page, document: Document) -> None:
     draft.readme = sections.is_readme(page)
     draft.known |= _programs(document)
     draft.spoken = naming.files_in(" ".join(re.findall(r"`([^` ]+\.\w+)`", _prose(document))))
-    for item in path.through(draft, page, document):
+    followed = path.through(draft, page, document)
+    for item in followed:
         if isinstance(item, Block):
             blocks.add(draft, item)
         elif isinstance(item, Prose):
             if not any(scope.kind == "note" for scope in item.scopes):
                 servers.follow(draft, item.text)
             requirements.note(draft, item)
+    by_hand.note(draft, followed)
 
 
 def _prose(document: Document) -> str:

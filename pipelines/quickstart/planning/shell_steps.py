@@ -11,6 +11,7 @@ from pipelines.quickstart.planning import (
     examples,
     file_steps,
     naming,
+    outputs,
     servers,
     sessions,
     unnamed,
@@ -20,8 +21,10 @@ from pipelines.quickstart.planning.draft import GUESS, Draft
 from pipelines.quickstart.planning.installs import install_in
 from pipelines.quickstart.planning.knowledge import last_sentence, matches, says, words
 
+PROMPT = "opens a prompt that waits for a person"
 # Later steps are likely to lean on what such a command does.
 PREPARES = re.compile(r"(export|cd|source|git clone)\b|.*\b(install|init|new|create)\b")
+SEARCHES = re.compile(r"(^|\| *)[ef]?grep [^|;&]*$")
 PUBLISHED = re.compile(r" -p \d+:\d+")
 # The docs site fills in the current version here, which is also what no version installs.
 TEMPLATE_VERSION = re.compile(r"(?:@|==)v?(?:%[A-Z_]+%|\{\{[^{}]{1,60}\}\}|\|\w+\|)")
@@ -47,7 +50,7 @@ def add_command(draft: Draft, block: Block, typed: Typed, last: bool = True) -> 
     draft.opened = naming.files_in(typed.text.partition(" #")[0]) if opens else []
     draft.touched.update(draft.opened)
     if not block.role and (reason := _not_typed(draft, block, typed)):
-        draft.skip(block, reason, typed)
+        draft.skip(block, reason, typed, relied_on=reason == PROMPT and bool(typed.output))
         return
     if blank := draft.blank_in(typed.text, shell=True):
         if subcommand := examples.SUBCOMMAND.match(typed.text):
@@ -61,6 +64,7 @@ def add_command(draft: Draft, block: Block, typed: Typed, last: bool = True) -> 
         draft.skip(block, reason, typed, confidence=0.8)
         return
     lead = f"{last_sentence(block.lead) if last else ''} {typed.comment}"
+    after = outputs.said_after(block) if last else ""
     serves = (last and block.role == "server") or servers.serves(draft, typed, lead)
     if serves:
         servers.make_way(draft, block, typed.text)
@@ -72,17 +76,21 @@ def add_command(draft: Draft, block: Block, typed: Typed, last: bool = True) -> 
         block,
         typed,
         kind="server" if serves else "shell",
-        fails=(last and block.role == "fails") or (not serves and _said_to_fail(typed, lead)),
+        fails=(last and block.role == "fails") or (not serves and _said_to_fail(typed, lead, after)),
         answers=answers.for_command(draft, block, typed),
         reason=doubt or f"a command{' in a sentence' * inline}{' that keeps running' * serves}",
         confidence=GUESS if doubt else 0.8 if inline else 1.0,
     )
+    if last and not serves and not typed.output:
+        outputs.from_last_comment(draft, block.text.split("\n")[typed.last + 1 :])
     _learn(draft, typed.text)
 
 
-def _said_to_fail(typed: Typed, lead: str) -> bool:
+def _said_to_fail(typed: Typed, lead: str, after: str) -> bool:
     remark = typed.text.partition(" # ")[2]
-    return says("failure_remark", remark) or (not typed.output and says("failure", lead))
+    if SEARCHES.search(typed.text) and says("finds_nothing", f"{lead} {remark} {after}"):
+        return True
+    return says("failure_remark", remark) or (not typed.output and says("failure", f"{lead} {after}"))
 
 
 def _not_typed(draft: Draft, block: Block, typed: Typed) -> str | None:
@@ -104,7 +112,7 @@ def _not_typed(draft: Draft, block: Block, typed: Typed) -> str | None:
         return "opens an editor or a viewer"
     said = typed.comment or (last_sentence(block.lead) if "\n" not in block.text else "")
     if matches("prompts", bare) or says("opens_prompt", said):
-        return "opens a prompt that waits for a person"
+        return PROMPT
     if name == "docker" and (port := PUBLISHED.search(bare)) and draft.steps and port[0] in draft.steps[-1].text:
         return "another container for the same port"
     return "the page has already entered this folder" if name == "cd" and _enters_again(draft, block, typed) else None

@@ -121,3 +121,16 @@ def test_whatever_is_split_keeps_its_order_and_its_lines(text):
     for found in (console.split(text), sessions.split(text)):
         assert all(one.last < two.first for one, two in pairwise(found))
         assert all(each.text.split("\n")[0] in lines[each.first] and each.last < len(lines) for each in found)
+
+
+@pytest.mark.parametrize(
+    "command", ["{\n  echo a\n  cat VERSION\n} > out.txt", "(\n  cd /tmp\n  touch a\n)", "> app.log"]
+)
+@pytest.mark.parametrize("label", ["bash", ""])
+def test_a_group_or_a_bare_redirection_is_one_command(planned, label, command):
+    assert [step.text for step in planned(f"Run:\n\n```{label}\n{command}\n```\n").steps] == [command]
+
+
+def test_json_under_a_command_is_no_group(planned):
+    (step,) = planned('```bash\ncurl localhost:8000\n{\n  "a": 1\n}\n```\n').steps
+    assert step.expect == '{\n  "a": 1\n}'

@@ -10,7 +10,7 @@ from models.audit import Audit, AuditOptions, Cause, Evidence, Page, SkippedPage
 from models.context import Context
 from models.errors import BadInput
 from models.wording import counted
-from pipelines.audit import decisions, paths, review, tasks, undocumented
+from pipelines.audit import decisions, review, tasks, undocumented
 from pipelines.audit.code import Code
 from pipelines.audit.docs import Docs
 from pipelines.audit.edits import last_edit
@@ -19,7 +19,7 @@ from pipelines.audit.judging import Judge
 from pipelines.audit.own_names import own_names
 from pipelines.audit.owners import Owners
 from pipelines.audit.preferences import preferences
-from pipelines.audit.release import release
+from pipelines.audit.release import automated, release
 from pipelines.audit.repository import open_repository
 from pipelines.audit.snapshot import MAX_FILE_BYTES, Snapshot, opened
 from pipelines.audit.stale import stale
@@ -162,8 +162,7 @@ def _causes(pages: list[Page]) -> list[Cause]:
 
 
 def _with_tasks(record: Audit, product: Snapshot, written: Snapshot, team: bool, now: int, judge: Judge) -> Audit:
-    automated = any(paths.is_a("notes_tool", path) for path in product.tree if path.count("/") < 3)
-    ranked = tasks.rank(record, automated, judge.check)
+    ranked = tasks.rank(record, automated(product), judge.check)
     wishes, theirs = preferences(product), preferences(written)
     wishes = wishes._replace(
         team=wishes.team and theirs.team, hidden=wishes.hidden | theirs.hidden, problem=wishes.problem or theirs.problem

@@ -4,7 +4,9 @@ import re
 from datetime import UTC, datetime
 
 from models.audit import Note, Release
+from pipelines.audit import paths
 from pipelines.audit.judging import Judge
+from pipelines.audit.knowledge import pattern
 from pipelines.audit.snapshot import Snapshot
 from pipelines.audit.words import without_emails
 
@@ -34,6 +36,13 @@ def release(snapshot: Snapshot, judge: Judge) -> Release | None:
     time = int(snapshot.git.text("log", "-1", "--format=%ct", f"refs/tags/{tag}", "--"))
     day = datetime.fromtimestamp(time, UTC).date()
     return Release(tag=tag, date=day, previous=previous, notes=tuple(notes), highlights=tuple(features[:HIGHLIGHTS]))
+
+
+def automated(snapshot: Snapshot) -> bool:
+    """Whether a tool drafts the notes: it has a file of its own, or the top manifest names it."""
+    manifests = (snapshot.text(blob) for path, blob in snapshot.files("manifest").items() if "/" not in path)
+    configured = any(paths.is_a("notes_tool", path) for path in snapshot.tree if path.count("/") < 3)
+    return configured or any(map(pattern("commits", "notes_tools").search, manifests))
 
 
 def _stable_tags(snapshot: Snapshot) -> list[str]:

@@ -156,6 +156,12 @@ def test_review_names_its_commits_ranks_below_stale_and_fails_no_check(acme, con
         assert task.commits[0][:7] in task.why
 
 
+def test_notes_that_a_tool_in_the_manifest_drafts_need_no_automating(acme, context):
+    topical(acme)
+    acme.commit("chore: draft notes", {"pyproject.toml": "[tool.towncrier]"})
+    assert {card.kind for card in acme.audit(context).cards} == {"refresh", "feature"}
+
+
 def test_release_notes_are_for_the_newest_stable_tag(acme, context):
     topical(acme)
     release = acme.audit(context).release

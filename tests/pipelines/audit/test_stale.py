@@ -383,7 +383,7 @@ def test_in_a_long_history_the_cause_is_the_commit_on_the_merged_branch(acme, co
     acme.git("checkout", "-q", "main")
     for n in (1, 2, 3):
         acme.commit("Bump", {"acme/a.py": "def load_all(): ..." + tail.format(n)}, 700 - n)
-    acme.signed("merge", "-q", "side", "-m", "Merge", days_ago=500)
+    acme.git("merge", "-q", "side", "-m", "Merge", days_ago=500)
     acme.commit("Bump", {"acme/a.py": "pass" + tail.format(4)})
     assert stale(acme.audit(context))["README.md", "load_all"].commit == cause
 

@@ -14,6 +14,7 @@ HIDDEN = re.compile(
     r"hidden\W+true|SUPPRESS|hide(?:Help|\(true| = true)|deprecated|internal use|\(internal|for testing", re.I
 )
 NEGATES = re.compile(r"BooleanOptionalAction|yargs|\bcac\b|allowNo|typer|kingpin")
+SUBPARSER = re.compile(r"""\b(\w+) = \w+\.add_parser\(\s*["']([\w-]+)""", re.ASCII)
 NEXT_DECLARATION = re.compile(
     r"\n\s*\n|\n\s*(?:@|\.option|\.arg\(|\.command|[\w.()]+\.\w+\(|option\(|#\[|\{ ?--|[\w-]+: \{)"
 )
@@ -40,8 +41,11 @@ def declared(parsed: Parsed, entry_point: bool, variants: list[Definition]) -> I
     commands = sorted((parsed.statement_at(at), at, one.name) for _, at, one in found if one.kind == "command")
     shared = {one.line for rule, _, one in found if rule.get("shared")}
     negates = NEGATES.search(code)
+    subparsers = list(SUBPARSER.finditer(code)) if "add_parser" in code else []
     for _, at, one in found:
-        if one.kind == "flag" and one.line not in shared:
+        if one.kind == "flag" and code.startswith("add_argument", at):
+            one = one._replace(of=_subcommand(code, at, subparsers))
+        elif one.kind == "flag" and one.line not in shared:
             one = one._replace(of=_command(parsed, at, commands) or _variant(parsed, at, one.line, variants))
         yield one
         if one.kind == "flag" and negates and not one.name.startswith("--no-"):
@@ -78,14 +82,14 @@ def _definition(code: str, kind: str, name: str, match: re.Match[str]) -> Defini
     return Definition(name, kind, "", code.count("\n", 0, at) + 1, public, public and not hidden)
 
 
+def _subcommand(code: str, at: int, subparsers: list[re.Match[str]]) -> str:
+    """argparse: `build = commands.add_parser("build")`, then `build.add_argument(...)`."""
+    receiver = re.split(r"\W", code[max(at - 80, 0) : at].removesuffix("."))[-1]
+    return next((made[2] for made in reversed(subparsers) if made.start() < at and made[1] == receiver), "")
+
+
 def _command(parsed: Parsed, at: int, commands: list[tuple[int, int, str]]) -> str:
     """The command declared last before a flag in the same statement, or else a Go file's only command."""
-    if parsed.source.startswith(b"add_argument", at):
-        # argparse: `build = commands.add_parser("build")`, then `build.add_argument(...)`.
-        if receiver := re.search(rb"(\w+)\.\Z", parsed.source[max(at - 80, 0) : at]):
-            made = re.findall(rb"\b%b = \w+\.add_parser\(\s*[\"']([\w-]+)" % receiver[1], parsed.source[:at])
-            return made[-1].decode() if made else ""
-        return ""
     statement = parsed.statement_at(at)
     if same := [name for start, offset, name in commands if start == statement and offset <= at]:
         return same[-1]

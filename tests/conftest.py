@@ -15,6 +15,8 @@ from models.context import Context
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
+ROOT = Path(__file__).parents[1]
+FIRSTRUN = Path(sys.executable).with_name("firstrun")
 # All that a test takes from the machine: where its programs, certificates, package indexes and engine are.
 MACHINE = (
     *("PATH", "SSL_CERT_FILE", "SSL_CERT_DIR", "PIP_INDEX_URL", "UV_DEFAULT_INDEX", "NPM_CONFIG_REGISTRY"),
@@ -57,12 +59,17 @@ def context(tmp_path):
 
 
 @pytest.fixture
+def no_pauses(monkeypatch):
+    monkeypatch.setattr("pipelines.judges.retries.PAUSES", (0, 0))
+
+
+@pytest.fixture
 def cli(tmp_path, environment):
     """Run the installed `firstrun` in a new process, with an empty HOME and no keys."""
 
     def run(*arguments, env=None, cwd=tmp_path, stdin=""):
         done = subprocess.run(
-            [Path(sys.executable).with_name("firstrun"), *map(str, arguments)],
+            [FIRSTRUN, *map(str, arguments)],
             env=environment | (env or {}),
             cwd=cwd,
             input=stdin,

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from email.message import Message
@@ -31,6 +32,12 @@ class Reply:
 class Server:
     url: str
     requests: list
+
+
+def late(request):
+    """A reply for a client whose time limit is 0.2 seconds."""
+    time.sleep(0.4)
+    return Reply()
 
 
 @contextmanager

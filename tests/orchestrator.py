@@ -50,10 +50,13 @@ def running(program, *arguments, env, log):
             process.kill()
 
 
+def states(home):
+    return [json.loads(path.read_text()) for path in home.glob("runs/*/state.json")]
+
+
 def containers_left(context):
     """Of the containers that the home's runs used, those that the engine still has."""
-    states = [json.loads(path.read_text()) for path in context.home.glob("runs/*/state.json")]
-    used = {attempt["container"] for state in states for attempt in state["attempts"]}
+    used = {attempt["container"] for state in states(context.home) for attempt in state["attempts"]}
     assert used
     return used & {each["Id"] for each in connect(context).api.containers(all=True)}
 

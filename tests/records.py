@@ -7,6 +7,7 @@ from models.config import Labels, RunOptions
 from models.cost import Cost
 from models.run import Attempt, Break, Precedent, Repair, RunState, StepResult
 from pipelines import evidence
+from warehouse.query import select
 
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
 STEP = {"n": 1, "text": "acme --years 6", "file": "start.md", "line": 3}
@@ -53,3 +54,7 @@ def save_run(context, name, status="passed", **fields):
     path = context.home / "runs" / name / "state.json"
     evidence.save(path, run_state(name, status, **fields))
     return path
+
+
+def rows(context, sql):
+    return select(context.lake, sql)[1]

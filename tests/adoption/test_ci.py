@@ -16,11 +16,11 @@ from flows import adopt, gate
 from models.gate import Judged
 from models.runbook import Runbook
 from reports import ci
+from tests.conftest import ROOT
 from tests.quickstarts import sh
 from tests.records import run_state
 from tests.repositories import commit, git
 
-ROOT = Path(__file__).parents[2]
 WORKFLOWS = ROOT / "firstrun/examples/workflows"
 PROGRAMS = Path(sys.executable).parent
 HOSTILE = sh("echo '::error::Error: <b> planted'; printf 'Error: \\1'; false")
@@ -185,7 +185,7 @@ def test_a_workflow_with_no_action_fails_and_says_why_until_one_is_named(context
 def test_the_action_is_the_clones_origin_at_the_newest_commit_that_it_has(context, repository, tmp_path, monkeypatch):
     (repository / "README.md").write_text(sh("ls"))
     commit(repository)
-    pushed = (repository / ".git" / (repository / ".git/HEAD").read_text().split()[1]).read_text().strip()
+    pushed = git(repository, "rev-parse", "HEAD")
     git(tmp_path, "clone", str(repository), "my clone")
     git(clone := tmp_path / "my clone", "remote", "set-url", "origin", "git@github.com:acme/firstrun.git")
     (clone / "notes.txt").write_text("Not pushed.")

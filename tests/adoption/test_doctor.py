@@ -1,5 +1,4 @@
 from tests.loopback import Reply, serve
-from tests.records import save_run
 
 KEY = "sk-ant-test-0123456789"
 
@@ -22,17 +21,3 @@ def test_doctor_gives_a_remedy_for_each_fault_and_prints_no_key(cli):
     assert "EXA_API_KEY" in checks["exa"]["remedy"] and "start Docker" in checks["engine"]["remedy"]
     assert (report.exit, KEY in report.out + report.err) == (1, False)
     assert sorted(request.path for request in server.requests) == ["/search", "/v1/models?limit=1"]
-
-
-def test_runs_are_listed_and_shown_beside_a_damaged_one(cli, context):
-    for name in ("a1", "b1", "b2"):
-        save_run(context, name, "verified")
-    (context.home / "runs/b2/state.json").write_text("{")
-    assert [(run["id"], run["status"]) for run in cli("runs", "--json").json["runs"]] == [
-        ("b2", "damaged"),
-        ("b1", "verified"),
-        ("a1", "verified"),
-    ]
-    assert cli("show", "a", "--json").json["id"] == "a1"
-    assert cli("show", "b", "--json").json["error"]["code"] == "bad_input"
-    assert cli("show", "b2", "--json").json["error"]["code"] == "damaged_record"

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import yaml
 
+from tests.conftest import ROOT
 from tests.quickstarts import sh
 from tests.repositories import commit, git
 
-ROOT = Path(__file__).parents[2]
 UV = [sys.executable, "-m", "uv"]
 
 

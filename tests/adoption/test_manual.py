@@ -1,7 +1,6 @@
 import json
 import re
 import runpy
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -9,9 +8,9 @@ import pytest
 from firstrun import cli as command_line
 from firstrun.settings import ENDPOINTS, Settings
 from pipelines.project import _Project
+from tests.conftest import ROOT
 from tests.quickstarts import sh, write
 
-ROOT = Path(__file__).parents[2]
 PACKAGES = ("firstrun", "flows", "reports", "business", "pipelines", "warehouse", "models")
 GENERATED = ("commands.md", "schema.md")
 PAGES = [ROOT / "README.md", ROOT / "AGENTS.md", ROOT / "llms.txt", *(ROOT / "docs").glob("*.md")]
@@ -24,7 +23,7 @@ def test_generated_files_are_current():
 
 
 def test_every_command_is_in_a_guide():
-    assert not [name for name in command_line.command_names() if f"firstrun {name}" not in GUIDES]
+    assert not [name for name in command_line.command_names() if not re.search(rf"firstrun {name}(?![\w-])", GUIDES)]
 
 
 def test_every_setting_and_error_code_is_in_the_manual():

@@ -85,6 +85,14 @@ def test_the_homes_file_changes_an_assumption_and_a_misspelt_key_is_refused(tmp_
         tiers.assumptions(tmp_path)
 
 
+def as_rounded(cell):
+    """A saved figure is rounded as its cell shows it, and a formula's is not."""
+    if cell.value in (None, ""):
+        return ""
+    margin = 0.051 if cell.number_format == "#,##0.0" else 0.0051 if cell.number_format.endswith("0.00") else 0.0001
+    return pytest.approx(cell.value, abs=margin)
+
+
 def test_the_workbook_recalculates_to_our_figures_and_follows_a_changed_input(tmp_path):
     import formulas
 
@@ -106,17 +114,7 @@ def test_the_workbook_recalculates_to_our_figures_and_follows_a_changed_input(tm
         solved, saved = model.calculate(inputs=inputs), openpyxl.load_workbook(ours, data_only=True)
         for sheet, place in live:
             value, ours_cell = solved[f"'[plan.xlsx]{sheet.upper()}'!{place}"].value[0, 0], saved[sheet][place]
-            margin = (
-                0.051
-                if ours_cell.number_format == "#,##0.0"
-                else 0.0051
-                if "0.00" in ours_cell.number_format[-4:]
-                else 0.0001
-            )
-            assert value == ("" if ours_cell.value in (None, "") else pytest.approx(ours_cell.value, abs=margin)), (
-                sheet,
-                place,
-            )
+            assert value == as_rounded(ours_cell), (sheet, place)
     rows = list(csv.DictReader(drivers.read_text().splitlines()))
     assert (len(rows), rows[0]["month_start"], rows[0]["team_model_usd_per_run"]) == (54, "2027-01-01", "0.020000")
 

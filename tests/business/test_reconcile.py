@@ -9,11 +9,10 @@ from pipelines.traces import span_log
 from pipelines.traces.ingest import Window
 from pipelines.traces.recorder import recording, span_id_of
 from tests.fakes import neatlogs
-from tests.records import NOON, save_run
+from tests.records import NOON, rows, save_run
 from tests.spans import MODEL, OPENLLMETRY, otlp, span
 from warehouse import load
 from warehouse.draft import Draft
-from warehouse.query import select
 
 TOKENS = {"input_tokens": 131, "output_tokens": 7, "cache_read_tokens": 100, "cache_write_tokens": 20}
 PAID = Cost(id="paid", at=NOON, service="anthropic", purpose="repair", model=MODEL, usd=Decimal("0.000152"), **TOKENS)
@@ -58,7 +57,7 @@ def test_neatlogs_copy_is_held_against_the_meter_and_never_replaces_the_runs_spa
     found_by_a_sweep(context, "neatlogs", "cache_left_out")
     (run,) = traces.reconcile(context, "last", Window())
     assert causes(run) == {"firstrun": [], "neatlogs_api": [("cache_left_out", "f1")]}
-    assert select(context.lake, "SELECT sum(input_tokens) FROM spans")[1] == [(131,)]
+    assert rows(context, "SELECT sum(input_tokens) FROM spans") == [(131,)]
 
 
 def test_too_many_tokens_are_unexplained_until_a_sweep_has_found_why(context, cli, tmp_path):

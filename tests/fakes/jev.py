@@ -16,11 +16,6 @@ def noul(yes):
     return {"type": "noul", "noul": yes}
 
 
-def score(level, confidence=0.9):
-    spread = {str(round(level)): 1.0}
-    return {"type": "score", "score": level, "confidence": confidence, "legend": {}, "probabilities": spread}
-
-
 def answers(by_name, input_tokens=500):
     return Reply(
         {"model": "jev-latest", "answers": by_name, "usage": {"input_tokens": input_tokens, "output_tokens": 9}}

@@ -10,6 +10,7 @@ from flows.jobs import audit as job
 from models.errors import BadInput
 from models.job import Skip
 from pipelines.audit import baseline, lists
+from tests.conftest import ROOT
 from tests.histories import History, private
 from warehouse.query import query
 
@@ -87,7 +88,5 @@ def test_the_flow_audits_a_list_past_a_bad_entry_and_the_warehouse_gets_it_all(a
 
 
 def test_the_request_form_asks_for_what_a_list_of_audits_takes():
-    from pipelines.audit.lists import COLUMNS
-
-    form = yaml.safe_load((Path(__file__).parents[2] / ".github/ISSUE_TEMPLATE/audit-request.yml").read_text())
-    assert {field["id"] for field in form["body"] if "id" in field} == set(COLUMNS)
+    form = yaml.safe_load((ROOT / ".github/ISSUE_TEMPLATE/audit-request.yml").read_text())
+    assert {field["id"] for field in form["body"] if "id" in field} == set(lists.COLUMNS)

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -13,7 +12,9 @@ from firstrun import output, settings
 from firstrun.commands import runs
 from models.errors import BadInput
 from pipelines import evidence
+from tests.conftest import FIRSTRUN
 from tests.quickstarts import sh
+from tests.records import save_run
 from tests.repositories import commit, git
 
 
@@ -56,8 +57,7 @@ def test_a_folder_in_place_of_a_file_is_refused_by_its_own_name(ending, tmp_path
 def test_a_reader_that_has_left_ends_the_command_quietly(environment):
     read, write = os.pipe()
     os.close(read)
-    program = Path(sys.executable).with_name("firstrun")
-    done = subprocess.run([program, "runs", "--json"], env=environment, stdout=write, stderr=subprocess.PIPE)
+    done = subprocess.run([FIRSTRUN, "runs", "--json"], env=environment, stdout=write, stderr=subprocess.PIPE)
     os.close(write)
     assert (done.returncode, done.stderr) == (141, b"")
 
@@ -128,3 +128,17 @@ def test_a_choice_is_read_in_any_letter_case(tmp_path, monkeypatch, environment)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(os, "environ", environment | {"FIRSTRUN_ENGINE": "Podman", "FIRSTRUN_PULL": "NEVER "})
     assert (settings.context().engine, settings.context().pull) == ("podman", "never")
+
+
+def test_runs_are_listed_and_shown_beside_a_damaged_one(cli, context):
+    for name in ("a1", "b1", "b2"):
+        save_run(context, name, "verified")
+    (context.home / "runs/b2/state.json").write_text("{")
+    assert [(run["id"], run["status"]) for run in cli("runs", "--json").json["runs"]] == [
+        ("b2", "damaged"),
+        ("b1", "verified"),
+        ("a1", "verified"),
+    ]
+    assert cli("show", "a", "--json").json["id"] == "a1"
+    assert cli("show", "b", "--json").json["error"]["code"] == "bad_input"
+    assert cli("show", "b2", "--json").json["error"]["code"] == "damaged_record"

@@ -12,14 +12,10 @@ from pipelines.agents.ledger import costs
 from pipelines.agents.secrets import masked
 from pipelines.judges.prices import price
 from tests.histories import History
+from tests.records import rows
 from tests.transcripts import Claude, Codex
-from warehouse.query import select
 
 TOKEN = "ghp_" + "a1B2" * 9
-
-
-def rows(context, sql):
-    return select(context.lake, sql)[1]
 
 
 def test_both_vendors_load_once_grow_and_outlive_their_files(context, tmp_path, cli):

@@ -1,5 +1,4 @@
 import csv
-import time
 from decimal import Decimal
 
 import openpyxl
@@ -12,10 +11,9 @@ from models.context import Endpoint, Endpoints
 from models.route import Route, Source
 from pipelines import evidence, sites
 from pipelines.buyers import treg as treg_client
-from pipelines.judges import retries
 from tests.fakes.exa import company, exa
 from tests.fakes.treg import treg
-from tests.loopback import Reply, serve
+from tests.loopback import Reply, late, serve
 from tests.records import save_run
 from warehouse.query import query
 
@@ -23,15 +21,9 @@ ACME = {"name": "Acme", "employees": "51-200", "founded": "2015", "description":
 
 
 @pytest.fixture
-def proven(context, monkeypatch):
-    monkeypatch.setattr(retries, "PAUSES", (0, 0))
+def proven(context, no_pauses):
     save_run(context, "fix", "verified", target="https://docs.acme.com/start")
     return context
-
-
-def late(request):
-    time.sleep(0.4)
-    return Reply()
 
 
 @pytest.mark.parametrize(

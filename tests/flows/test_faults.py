@@ -3,13 +3,12 @@
 import json
 import os
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from flows.loading import load_pending
 from pipelines.sandbox.engines.discovery import connect
+from tests.conftest import FIRSTRUN
 from tests.loopback import Reply, serve
 from tests.quickstarts import run, sh, write
 from tests.records import save_run
@@ -17,7 +16,7 @@ from warehouse.query import query
 
 
 def test_a_container_that_is_killed_gives_no_verdict_and_the_run_resumes(cli, tmp_path, environment, context):
-    command = [Path(sys.executable).with_name("firstrun"), write(tmp_path, sh("echo one", "sleep 3")), "--json"]
+    command = [FIRSTRUN, write(tmp_path, sh("echo one", "sleep 3")), "--json"]
     with subprocess.Popen(
         command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
     ) as process:
@@ -80,11 +79,10 @@ def test_a_full_disk_is_named_and_harms_no_record(tmp_path, environment):
         "$0" "$1" --json; cat /dev/zero >"$FIRSTRUN_HOME/filler"; "$0" "$1" --json
         echo "$1" | "$0" run --targets /dev/stdin --json
         rm "$FIRSTRUN_HOME/filler"; "$0" sql 'SELECT outcome FROM runs' --json"""
-    connect_first = [Path(sys.executable).with_name("firstrun"), "image", "build"]
     # The engine must not start inside the private mounts, which end with the script.
-    subprocess.run(connect_first, env=environment, check=True, capture_output=True)
+    subprocess.run([FIRSTRUN, "image", "build"], env=environment, check=True, capture_output=True)
     done = subprocess.run(
-        ["unshare", "-m", "bash", "-c", script, connect_first[0], page], env=environment, capture_output=True, text=True
+        ["unshare", "-m", "bash", "-c", script, FIRSTRUN, page], env=environment, capture_output=True, text=True
     )
     first, second, batch, rows = map(json.loads, done.stdout.splitlines())
     assert (first["outcome"], second["error"]["code"], rows["rows"]) == ("passes", "disk_full", [{"outcome": "passes"}])

@@ -15,13 +15,8 @@ from models.errors import BadInput
 from models.sandbox import Prerequisite
 from pipelines import evidence
 from pipelines.quickstart.upstream import Upstream
-from tests.conftest import bare_context
 from tests.quickstarts import run, sh, write
 from tests.repositories import commit, git
-
-
-def quiet(_):
-    pass
 
 
 def test_bisect_finds_a_transitive_culprit_and_says_that_the_page_once_worked(context, tmp_path):
@@ -29,7 +24,7 @@ def test_bisect_finds_a_transitive_culprit_and_says_that_the_page_once_worked(co
     git(page.parent, "init")
     commit(page.parent)
     done = run_page(context, [str(page)], RunOptions(repair=False))
-    found = bisect(context, done.state.id, None, quiet)
+    found = bisect(context, done.state.id, None, print)
     assert (found.package, found.last_good, found.first_bad) == ("markupsafe", "2.0.1", "2.1.0")
     assert (str(found.first_bad_date), str(found.written), found.ever_worked) == ("2022-02-18", "2021-06-01", True)
     assert {"good", "bad"} <= {probe.result for probe in found.probes if probe.as_of}
@@ -37,7 +32,7 @@ def test_bisect_finds_a_transitive_culprit_and_says_that_the_page_once_worked(co
 
 def test_bisect_searches_one_npm_package_in_log_n_probes(context):
     page = sh("npm install is-stream@'<4'", "node -e \"require('is-stream')(1)\"")
-    found = bisect(context, run(context, page).state.id, "is-stream", quiet)
+    found = bisect(context, run(context, page).state.id, "is-stream", print)
     assert (found.ecosystem, found.last_good, found.first_bad) == ("npm", "2.0.1", "3.0.0")
     assert len(found.probes) <= math.log2(6) + 3
 
@@ -46,15 +41,14 @@ def test_each_prerequisite_is_shown_to_be_needed(context):
     done = run(context, sh("git init a"))
     padded = (*done.state.prerequisites, Prerequisite(kind="pypi", name="six"))
     evidence.save(done.folder / "state.json", done.state.model_copy(update={"prerequisites": padded}))
-    found, block = prerequisites(context, done.state.id, quiet)
+    found, block = prerequisites(context, done.state.id, print)
     assert block == "## Prerequisites\n\n- `git`\n"
     assert ([need.place for need in found.needs], [item.name for item in found.unneeded]) == (["page.md:4"], ["six"])
     with pytest.raises(BadInput, match="no docs bug"):
-        bisect(context, done.state.id, None, quiet)
+        bisect(context, done.state.id, None, print)
 
 
-def test_a_pull_request_is_prepared_only_while_upstream_wants_it(tmp_path):
-    context = bare_context(tmp_path)
+def test_a_pull_request_is_prepared_only_while_upstream_wants_it(context, tmp_path):
     upstream = write(tmp_path, sh("python –version"), "it's $(here).md").parent
     git(upstream, "init")
     commit(upstream)

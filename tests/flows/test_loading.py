@@ -20,6 +20,11 @@ def column(context, sql):
     return [next(iter(row.values())) for row in query(context.lake, sql)]
 
 
+def load_and_get(context, path):
+    load_pending(context)
+    return path
+
+
 def test_a_run_is_loaded_once_with_its_steps_breaks_costs_and_spans(context):
     folder = save_run(context, "a", "verified", usd="0.02", labels={"account": "acme", "tier": "team"}).parent
     with recording(context, folder, "firstrun.run") as recorder:
@@ -95,11 +100,6 @@ def test_a_rebuild_keeps_the_rows_of_a_damaged_state_until_its_folder_is_deleted
     shutil.rmtree(damaged.parent)
     loading.rebuild(context)
     assert column(context, "SELECT usd FROM costs") == []
-
-
-def load_and_get(context, path):
-    load_pending(context)
-    return path
 
 
 def test_a_failed_load_warns_and_the_next_picks_the_run_up(context, caplog, monkeypatch):

@@ -12,7 +12,8 @@ from tests.conftest import bare_environment
 from tests.fakes import exa, jev, treg
 from tests.fakes.anthropic import claude
 from tests.loopback import Reply, serve
-from tests.orchestrator import containers_left, eventually, prefect, running  # noqa: F401
+from tests.orchestrator import containers_left, eventually, prefect, running, states  # noqa: F401
+from tests.quickstarts import sh
 from tests.records import save_run
 from warehouse import schema
 from warehouse.query import query
@@ -29,11 +30,7 @@ deployments:
 
 
 def page(folder, name, *commands):
-    (folder / name).write_text("# Start\n\n```sh\n" + "\n".join(commands) + "\n```\n")
-
-
-def states(home):
-    return [json.loads(path.read_text()) for path in home.glob("runs/*/state.json")]
+    (folder / name).write_text(f"# Start\n\n{sh(*commands)}")
 
 
 def is_running(home, name):

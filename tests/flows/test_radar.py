@@ -1,5 +1,4 @@
 import gzip
-import time
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -15,12 +14,11 @@ from models.lookup import Lookup
 from pipelines import evidence, targets
 from pipelines import exa as exa_client
 from pipelines.judges import jev as jev_client
-from pipelines.judges import retries
 from pipelines.pages.load import load_route
 from pipelines.quickstart.planning.plan import plan
 from tests.fakes.exa import exa, page
 from tests.fakes.jev import jev, noul
-from tests.loopback import Reply, serve
+from tests.loopback import Reply, late, serve
 from tests.records import save_run
 from warehouse.query import query
 
@@ -30,9 +28,8 @@ FOUR = {"unattended": noul(0.9), "breaks": noul(0.5), "read_widely": noul(0.4), 
 
 
 @pytest.fixture
-def site(environment, monkeypatch):
+def site(environment, no_pauses):
     """A docs site and a package index."""
-    monkeypatch.setattr(retries, "PAUSES", (0, 0))
     pages = {"/quickstart": Reply(PLAIN), "/keyed/quickstart": Reply(KEYED), "/install": Reply("Ask sales.")}
     with serve(lambda request: pages.get(request.path, Reply(status=404))) as server:
         for name, releases in (("acme", 40), ("tiny", 1)):
@@ -59,11 +56,6 @@ def spent(context):
     return [
         tuple(row.values()) for row in query(context.lake, "SELECT service, usd, estimated FROM costs ORDER BY called")
     ]
-
-
-def late(request):
-    time.sleep(0.4)
-    return Reply()
 
 
 def test_with_no_key_the_plan_and_the_registry_rank_a_requirements_file(site, cli, context, tmp_path):

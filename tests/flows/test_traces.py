@@ -16,8 +16,8 @@ from pipelines.traces import formats, normalise
 from pipelines.traces.ingest import Window
 from tests.fakes import neatlogs
 from tests.loopback import Reply
+from tests.records import rows
 from tests.spans import BUILTIN, MODEL, OPENINFERENCE, OPENLLMETRY, VOCABULARIES, otlp, span
-from warehouse.query import select
 
 TOKENS = "model, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens"
 
@@ -26,10 +26,6 @@ def ingest(context, text, window=None, encoding="utf-8"):
     path = context.home.parent / "spans.json"
     path.write_bytes((text if isinstance(text, str) else json.dumps(text)).encode(encoding))
     return traces.take_in(context, [path], window or Window(), api=False)
-
-
-def rows(context, sql):
-    return select(context.lake, sql)[1]
 
 
 def test_four_vocabularies_give_one_count_and_a_second_ingest_adds_nothing(context):

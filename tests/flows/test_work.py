@@ -5,12 +5,10 @@ import pytest
 
 from business import work_list
 from flows import work
-from flows.audit import run_audit
-from models.audit import AuditOptions
 from models.errors import NotFound
 from reports import exports
 from reports import work as report
-from tests.histories import History, private
+from tests.histories import History
 from tests.records import save_run
 from warehouse.query import query
 
@@ -52,14 +50,14 @@ def test_a_snoozed_item_comes_back_on_its_day(context):
 
 
 def test_an_audit_task_closes_when_a_later_audit_lacks_it(context, tmp_path):
-    context, acme = private(context), History(tmp_path / "acme")
+    acme = History(tmp_path / "acme")
     acme.commit("Start", {"acme/a.py": "A_ONE = 1\nA_TWO = 2\n", "README.md": "`acme.A_ONE` `acme.A_TWO`"}, 9)
     acme.commit("Drop one", {"acme/a.py": "A_TWO = 2\n"}, 8)
-    audit, _ = run_audit(context, str(acme.folder), AuditOptions())
+    audit = acme.audit(context)
     task = next(item for item in work.current(context).open if "README.md" in item.title)
     assert (task.kind, task.command) == ("audit_task", f"firstrun audit-issue {audit.id}")
     acme.commit("Mend the docs", {"README.md": "`acme.A_TWO`"})
-    run_audit(context, str(acme.folder), AuditOptions())
+    acme.audit(context)
     assert (task.id, "audit_task", "closed") in states(context)
 
 

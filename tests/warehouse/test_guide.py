@@ -1,13 +1,11 @@
 import re
-from pathlib import Path
 
 from flows.loading import load_pending
-from reports.markdown import render
+from tests.conftest import ROOT
 from tests.records import save_run
-from warehouse.describe import describe
 from warehouse.query import query
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = ROOT / "docs"
 
 
 def test_each_query_in_the_guide_finds_rows(context):
@@ -23,8 +21,3 @@ def test_each_query_in_the_guide_finds_rows(context):
         {"target": "/docs/start.md", "file": "start.md", "line": 3, "error": "No such option: --years"}
     ]
     assert [row["outcome"] for row in answers[1]] == ["passes", "docs_bug"]
-
-
-def test_the_schema_page_is_current(context):
-    current = render("schema.md.j2", relations=describe(context.lake))
-    assert (DOCS / "schema.md").read_text() == current, "run: firstrun warehouse schema --markdown > docs/schema.md"

@@ -9,12 +9,13 @@ from pydantic import BaseModel
 
 from models.context import Endpoint
 from models.errors import BudgetSpent, ServiceFailed
-from pipelines.judges import claude, jev, retries
+from pipelines.judges import claude, jev
 from pipelines.judges.meter import Meter
 from tests.fakes import anthropic as fake_claude
 from tests.fakes import jev as fake_jev
 from tests.loopback import Reply
 
+pytestmark = pytest.mark.usefixtures("no_pauses")
 MODEL = "claude-sonnet-5-6"
 QUESTIONS = {"kind": jev.Choice(instructions="Which?", criteria={"a": None, "b": None})}
 
@@ -26,11 +27,6 @@ class Word(BaseModel):
 @pytest.fixture
 def meter():
     return Meter(Decimal(1))
-
-
-@pytest.fixture(autouse=True)
-def no_pauses(monkeypatch):
-    monkeypatch.setattr(retries, "PAUSES", (0, 0))
 
 
 def ask_claude(endpoint, meter, model=MODEL, **options):
@@ -82,9 +78,8 @@ def test_a_long_retry_after_is_not_waited_for(meter):
 def test_a_reply_with_no_usage_costs_the_worst_case(meter, reply):
     with fake_claude.claude(reply) as service, pytest.raises(ServiceFailed):
         ask_claude(service.endpoint, meter)
-    assert bills(meter) == [(claude.worst_case(MODEL, "Answer.", "A word?", Word, 1024), True, True)] * len(
-        service.requests
-    )
+    worst = (claude.worst_case(MODEL, "Answer.", "A word?", Word, 1024), True, True)
+    assert service.requests and bills(meter) == [worst] * len(service.requests)
 
 
 def test_a_paused_turn_goes_on_as_a_call_of_its_own(meter):

@@ -9,7 +9,7 @@ from models.errors import BudgetSpent, ServiceFailed
 from pipelines.traces.sweep import catalog
 from tests.fakes import anthropic
 from tests.loopback import Reply, serve
-from warehouse.query import select
+from tests.records import rows
 
 LIBRARY = catalog.library("neatlogs==1.4.27")
 REFUSED = {"status": "error", "exception": "BadRequestError", "model": "claude-sonnet-5-6"}
@@ -55,7 +55,7 @@ def test_each_fault_of_a_proposal_goes_back_at_most_twice_and_the_accepted_ones_
     assert [scenario.name for scenario in plan.accepted] == ["anthropic.plain.sync/refused"]
     loading.load_pending(context)
     counted = "SELECT count(rejected), (SELECT count(*) FROM costs) FROM scenario_proposals"
-    assert select(context.lake, counted)[1] == [(8, 3)]
+    assert rows(context, counted) == [(8, 3)]
     done, _ = sweeps.sweep(context, LIBRARY, proposed="neatlogs")
     assert [(result.recorded, result.verdict) for result in done.results] == [("ERROR -/-", "right")]
 
@@ -73,7 +73,7 @@ def test_invalid_json_is_asked_for_three_times_and_paid_for(context):
             sweeps.plan(claude.into(context), LIBRARY, 5)
         assert len(calls(claude)) == 3
     loading.load_pending(context)
-    assert select(context.lake, "SELECT sum(usd) FROM costs")[1] == [(Decimal("0.009"),)]
+    assert rows(context, "SELECT sum(usd) FROM costs") == [(Decimal("0.009"),)]
 
 
 def test_a_proxys_spend_is_recorded_before_and_after(context):

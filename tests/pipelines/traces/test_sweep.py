@@ -17,7 +17,7 @@ from pipelines import evidence
 from pipelines.traces.sweep import catalog, checker, deduper, environment
 from tests.fakes import neatlogs
 from tests.loopback import Reply, serve
-from warehouse.query import select
+from tests.records import rows
 
 NEATLOGS = "neatlogs==1.4.27"
 PLAIN, BROKEN = "anthropic.plain.sync/success", "anthropic.helper.sync/error_event"
@@ -63,7 +63,7 @@ def test_a_sweep_finds_what_neatlogs_gets_wrong_and_its_spans_stay_on_the_machin
     }
     assert len({span["traceId"] for span in sent}) == 5 and "claude-sonnet" not in json.dumps(sent)
 
-    matrix = select(context.lake, "SELECT scenario, verdict, recorded FROM tracer_matrix WHERE api = 'anthropic'")[1]
+    matrix = rows(context, "SELECT scenario, verdict, recorded FROM tracer_matrix WHERE api = 'anthropic'")
     assert sorted(matrix) == [(BROKEN, "wrong", "OK 11/-"), (PLAIN, "right", "OK 11/7")]
     assert [item.kind for item in work.current(context).open] == ["tracer_finding"] * 2
     repro = Path(found["status"]["repro"])
@@ -87,7 +87,7 @@ def test_a_finding_keeps_its_id_until_a_sweep_shows_it_gone_and_a_scenario_reach
     assert [(each.id, each.first_sweep) for each in second.findings] == [(first.findings[1].id, first.id)]
     assert second.fixed == (first.findings[0].title,)
     loading.load_pending(context)
-    assert select(context.lake, "SELECT symptom FROM tracer_findings")[1] == [("too_many",)]
+    assert rows(context, "SELECT symptom FROM tracer_findings") == [("too_many",)]
 
     path = context.home / "sweeps" / second.id / "sweep.json"
     evidence.save(path, evidence.load(path, Sweep).model_copy(update={"whole": True}))

@@ -157,9 +157,7 @@ def _investigate(route: Route, folder: RunFolder, advisers: Advisers) -> dict[st
         conditions = Conditions(bench, options, deadline=time.monotonic() + options.run_timeout)
         investigation = Investigation(page, conditions, advisers)
         draft = investigation.conduct()
-        ending = verdict.conclude(
-            journal.state, page, draft, bench.unused_local_builds(journal.state.attempts[-1].installed)
-        )
+        ending = verdict.conclude(journal.state, page, draft, bench.unused_local_builds)
     for note in bench.notes:
         journal.note(note)
     if ending["status"] == "verified" and ending["outcome"] == "docs_bug":

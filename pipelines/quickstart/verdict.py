@@ -1,12 +1,17 @@
 """What a finished investigation means for the page."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from models.run import Break, Outcome, Precedent, RunState, Status
 from models.runbook import Runbook
+from models.sandbox import Installed
 from pipelines.quickstart.draft import Draft
+from pipelines.quickstart.signature import error_of
 from pipelines.quickstart.tables import cue
+
+UnusedBuilds = Callable[[Iterable[Installed]], list[str]]
+"""Given what a container holds, the `--local` packages that it lacks or took from an index."""
 
 
 def nothing_to_run(runbook: Runbook) -> str | None:
@@ -25,14 +30,13 @@ def cut_short(state: RunState, reason: str) -> dict[str, Any]:
     return ending | {"status": "stopped", "outcome": "inconclusive", "reason": reason}
 
 
-def conclude(state: RunState, page: Draft, draft: Draft, unused_builds: Sequence[str]) -> dict[str, Any]:
+def conclude(state: RunState, page: Draft, draft: Draft, unused_builds: UnusedBuilds) -> dict[str, Any]:
     """The fields that end `state`."""
     last = state.attempts[-1]
     works = last.passed and last.purpose == ("proof" if state.breaks else "first")
     status, outcome, reason = _judge(state, works, patched=draft.route != page.route)
-    if works and unused_builds:
-        status, outcome = "stopped", "inconclusive"
-        reason = f"The page never installed the local build of {', '.join(unused_builds)}, so that was not checked."
+    if doubt := _not_the_checkout(state, outcome, unused_builds):
+        status, outcome, reason = "stopped", "inconclusive", doubt
     if works and all(
         cue("installs").search(step.text) or cue("prepares").search(step.text) for step in page.runbook.steps
     ):
@@ -52,6 +56,20 @@ def conclude(state: RunState, page: Draft, draft: Draft, unused_builds: Sequence
         "precedents": (*state.precedents, *lessons),
         "seconds_to_success": round(sum(result.seconds for result in last.steps), 2) if works else None,
     }
+
+
+def _not_the_checkout(state: RunState, outcome: Outcome, unused_builds: UnusedBuilds) -> str | None:
+    """Why the outcome says nothing of the `--local` builds."""
+    last = state.attempts[-1]
+    if outcome in ("passes", "needs_prerequisite") and (unused := unused_builds(last.installed)):
+        return f"The page never installed the local build of {', '.join(unused)}, so that was not checked."
+    if outcome != "docs_bug" or not (bug := _first_break(state)):
+        return None
+    met = (each for each in state.attempts if any(step.fault and error_of(step) == bug.error for step in each.steps))
+    installed = next(met, last).installed
+    if released := sorted({each.name for each in installed}.intersection(unused_builds(installed))):
+        return f"The page took {', '.join(released)} from an index, so the break may be that release's. {bug.reason}"
+    return None
 
 
 def _first_break(state: RunState) -> Break | None:

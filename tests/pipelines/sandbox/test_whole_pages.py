@@ -70,6 +70,18 @@ def test_a_run_that_did_not_use_the_local_build_is_not_a_pass(run, checkout):
     assert run("```bash\npython --version\n```\n", "--local", checkout)["outcome"] == "inconclusive"
 
 
+def test_a_proven_bug_stands_though_the_page_never_installs_the_local_build(cli, tmp_path, checkout):
+    (tmp_path / "page.md").write_text("```bash\necho 'echo hi' > go.sh\n./go.sh\n```\n")
+    answer = cli("run", "page.md", "--json", "--local", checkout, env={"FIRSTRUN_ENGINE": "podman"}).json
+    assert (answer["status"], answer["outcome"]) == ("verified", "docs_bug")
+
+
+def test_a_break_in_a_release_that_took_the_place_of_the_local_build_is_no_verdict(run, checkout):
+    answer = run("```bash\nPIP_FIND_LINKS= PIP_CONSTRAINT= pip install acme\nacme --span 6\n```\n", "--local", checkout)
+    assert answer["outcome"] == "inconclusive"
+    assert "took acme from an index" in answer["reason"]
+
+
 def test_a_trusted_page_gets_the_index_password_and_no_stored_file_does(run):
     answer = run('```bash\necho "$PIP_INDEX_URL" | grep -o "ann:[a-z0-9]*"\n```\n', "--trusted")
     assert answer["outcome"] == "passes"

@@ -1,11 +1,13 @@
 """The well-known backing services."""
 
-import tomllib
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
 from models.sandbox import Prerequisite
+from pipelines.tables import tables_in
+
+_table = tables_in(Path(__file__).with_name("data"))
 
 
 @dataclass(frozen=True)
@@ -22,8 +24,7 @@ class Service:
 
 @cache
 def known() -> tuple[Service, ...]:
-    table = tomllib.loads((Path(__file__).parent / "data/services.toml").read_text())
-    return tuple(Service(name, **fields) for name, fields in table.items())
+    return tuple(Service(name, **fields) for name, fields in _table("services").items())
 
 
 def for_port(port: int) -> Prerequisite | None:

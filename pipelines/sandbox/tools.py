@@ -1,13 +1,14 @@
 """Which prerequisite brings a missing command, compiler, header or shared library."""
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from models.sandbox import Prerequisite
+from pipelines.tables import tables_in
+
+_table = tables_in(Path(__file__).with_name("data"))
 
 
 @dataclass(frozen=True)
@@ -21,14 +22,9 @@ class Tool:
 
 
 @cache
-def _table() -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "data/tools.toml").read_text())
-
-
-@cache
 def known() -> dict[str, Tool]:
-    simple = {name: Tool(apt=(package,)) for name, package in _table()["commands"].items()}
-    return simple | {name: Tool(**{"apt": (name,)} | fields) for name, fields in _table()["tools"].items()}
+    simple = {name: Tool(apt=(package,)) for name, package in _table("tools")["commands"].items()}
+    return simple | {name: Tool(**{"apt": (name,)} | fields) for name, fields in _table("tools")["tools"].items()}
 
 
 def for_command(name: str) -> Prerequisite | None:
@@ -39,7 +35,7 @@ def for_command(name: str) -> Prerequisite | None:
 
 
 def for_error(output: str) -> Prerequisite | None:
-    for package, pattern in _table()["libraries"].items():
+    for package, pattern in _table("tools")["libraries"].items():
         if found := re.search(pattern, output):
             return Prerequisite(kind="apt", name=package, reason=found[0])
     for name, tool in known().items():

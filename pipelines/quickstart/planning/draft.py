@@ -97,6 +97,7 @@ class Draft:
         fields = {"before": self.before, "needs": found.needs, "placeholders": found.dummies} | fields
         if fields["kind"] != "file":
             fields["unsupported"] = _unsupported(text)
+            fields["hedged"] = self._is_about_errors(block)
         place = {"file": block.file, "line": block.line_at(typed.first), "end_line": block.line_at(typed.last)}
         self.steps.append(Step(n=len(self.steps) + 1, text=text, **place, **fields))
         self.blocks.append(block)
@@ -108,6 +109,12 @@ class Draft:
         self.before, self.just_ran = None, True
         if typed.output:
             self.show(typed.output, block)
+
+    def _is_about_errors(self, block: Block) -> bool:
+        """The words around the block, or around the files just before it, prepare the reader for a complaint."""
+        near = [each for each in (*self.blocks[-2:], block) if each.headings == block.headings]
+        titles = [heading.title for heading in block.headings[-1:]]
+        return any(says("about_errors", text) for text in (*titles, *(each.lead for each in near), block.after))
 
     def change(self, index: int, **fields: Any) -> None:
         self.steps[index] = self.steps[index].model_copy(update=fields)

@@ -20,6 +20,9 @@ RAISED = re.compile(
 AFTER_FRAMES = re.compile(r"Traceback \(most recent call last\).*\n(?:[ .].*\n)*(?:[\w.]+\.)?([A-Z]\w+)(?::|$)", re.M)
 EXCEPTION = re.compile(r"^(?:Uncaught )?(?:[\w.]+\.)?(\w*(?:Error|Exception|NotFound|DoesNotExist))\b", re.MULTILINE)
 SCRIPT_LACKS = re.compile(r"^\S+: line \d+: \S+: command not found$", re.MULTILINE)
+DEFINES_TEST = re.compile(r"""\bdef test|\b(?:it|test)\(['"]""")
+MISSING = re.compile(r"""(?:No module named|cannot import name '\w+' from|Cannot find module) '[./]*([\w/.-]+)'""")
+SIGNALLED = 128
 PRINTS = re.compile(r"print|console\.log")
 COMPLAINT = re.compile(r"\b(?:error|fail\w*|fatal|usage|traceback|no such|not found|denied|invalid|abort\w*)", re.I)
 
@@ -32,11 +35,14 @@ def judge(step: Step, seen: Seen, earlier: str, following: Step | None) -> Fault
     if seen.fault:
         return seen.fault
     if _failed(seen):
-        return None if _failure_is_meant(step, seen.output, following) else "exit"
+        stopped = seen.status > SIGNALLED and step.text.startswith("wait") and cue("stops").search(earlier)
+        return None if stopped or _failure_is_meant(step, seen.output, following) else "exit"
     supplied = f"{earlier}{step.text}"
     if unshown_traceback(step, seen.output, supplied):
         return "traceback"
     if not (step.expect or step.fails or cue("installs").search(step.text)) and _stopped_short(seen.output, supplied):
+        return "exit"
+    if not step.fails and (_swallowed(step, seen.output, supplied) or _ran_no_test(step, seen.output, supplied)):
         return "exit"
     if cue("calls_own_server").search(step.text) and not (step.expect or step.fails):
         return "request" if cue("failed_anyway").search(seen.output) else None
@@ -71,12 +77,27 @@ def _stopped_short(output: str, supplied: str) -> bool:
     return bool((rule and rule.class_ == "secret") or (SCRIPT_LACKS.search(output) and "||" not in supplied))
 
 
+def _swallowed(step: Step, output: str, supplied: str) -> bool:
+    """The page's own program met an accident, said so, and ended with status 0."""
+    if step.expect or step.hedged or not (step.kind == "code" or cue("runs_script").search(step.text)):
+        return False
+    found = cue("swallowed").search(output)
+    return bool(found and "||" not in supplied and not cue("missing_on_purpose").search(found[0]))
+
+
+def _ran_no_test(step: Step, output: str, supplied: str) -> bool:
+    none_ran = cue("no_test_ran")
+    return bool(none_ran.search(output) and not none_ran.search(step.expect or "") and DEFINES_TEST.search(supplied))
+
+
 def _failed(seen: Seen) -> bool:
     return bool(seen.status or (seen.ending and seen.ending.doubt and not cue("broken_pipe").search(seen.output)))
 
 
 def _failure_is_meant(step: Step, output: str, following: Step | None) -> bool:
     expect = step.expect or ""
+    if step.fails and following and _supplies(following, output):
+        return True
     if any(found[0].lower() not in expect.lower() for found in cue("never_meant").finditer(output)):
         return False
     if shown := AFTER_FRAMES.findall(expect) or EXCEPTION.findall(expect):
@@ -99,10 +120,23 @@ def _failure_is_meant(step: Step, output: str, following: Step | None) -> bool:
     )
 
 
+def _supplies(step: Step, output: str) -> bool:
+    """The step saves the module that `output` misses, as when a test is written first."""
+    saved = set(re.findall(r"[\w-]+", step.path or "")[:-1])
+    return any(saved.intersection(re.findall(r"[\w-]+", module)) for module in MISSING.findall(output))
+
+
 def _rest(expect: str, output: str) -> str:
     """The words of `output` that the page does not show."""
     shown = set(expect.lower().split())
     return " ".join(word for word in output.lower().split() if word not in shown)
+
+
+def _forgot_to_print(step: Step, output: str, supplied: str) -> bool:
+    """The page's script holds the words that the page shows, and prints nothing at all."""
+    script = step.kind == "shell" and cue("runs_script").search(step.text) and ">" not in step.text
+    silent = script and not output.strip() and PRINTS.search(supplied)
+    return bool(silent and (step.expect or "").strip() and comparing.resembles(step.expect or "", supplied))
 
 
 def _difference(step: Step, seen: Seen, earlier: str) -> comparing.Difference | None:
@@ -114,6 +148,8 @@ def _difference(step: Step, seen: Seen, earlier: str) -> comparing.Difference | 
     listing = step.kind == "shell" and listings.lists_files(step.text) and not step.fails
     if listing and (wrong := listings.wrong_file(expect, seen.output, earlier)):
         return wrong
+    if _forgot_to_print(step, seen.output, supplied):
+        return comparing.Difference(True, f"The page shows {expect.strip().splitlines()[0]}, but it printed nothing.")
     program, *words = step.text.split() if step.kind == "shell" else ("",)
     made = bool(program) and defines(supplied, program)
     own = step.kind == "code" or bool(made or cue("own_output").search(step.text))

@@ -9,6 +9,7 @@ from pipelines.quickstart.repair.rules.advised_name import ADVICE
 from pipelines.sandbox.shell.terminal import Ending
 
 FRAMES = 'Traceback (most recent call last):\n  File "a.py", line 1, in <module>\n'
+NO_FILE = "Error: [Errno 2] No such file or directory: '{}'"
 NODE = "TypeError: x is not a function\n    at main (/work/a.js:1:7)\n"
 
 
@@ -27,11 +28,35 @@ NODE = "TypeError: x is not a function\n    at main (/work/a.js:1:7)\n"
         ("", {}, "go.sh: line 1: jq: command not found\ndone", 0, "exit"),
         ("", {"text": 'echo "Build finished"', "expect": "Build complete"}, "Build finished", 0, None),
         ("greet() { :; }", {"text": "greet Grace", "expect": "Hi Ada"}, "Hi Grace", 0, "output"),
+        ("", {"text": "python a.py"}, NO_FILE.format("data/sales.csv"), 0, "exit"),
+        ("", {"text": "python a.py"}, NO_FILE.format("missing.txt"), 0, None),
+        ("", {"text": "python a.py"}, NO_FILE.format("ffmpeg"), 0, None),
+        ("", {"text": "python a.py"}, NO_FILE.format("a.ini") + "\nUsing the defaults", 0, None),
+        ("", {"text": "python a.py", "hedged": True}, NO_FILE.format("a.csv"), 0, None),
+        ("", {"text": "cat a.log"}, NO_FILE.format("a.csv"), 0, None),
+        ("", {"text": "./b.sh"}, "cp: cannot stat 'src/a': No such file or directory\nBuilt", 0, "exit"),
+        ("", {"text": "./b.sh"}, "rm: cannot remove 'old': No such file or directory\nBuilt", 0, None),
+        ("", {"text": "python a.py"}, "a.py:6: RuntimeWarning: coroutine 'main' was never awaited", 0, "exit"),
+        ("def test_add(self):", {}, "Ran 0 tests in 0.000s\n\nOK", 0, "exit"),
+        ("acme new", {}, "Ran 0 tests in 0.000s\n\nOK", 0, None),
+        ("print('Buy milk', 'Walk')", {"text": "python a.py", "expect": "1. Buy milk\n2. Walk"}, "", 0, "output"),
+        ("write('Buy milk', 'Walk')", {"text": "python a.py", "expect": "1. Buy milk\n2. Walk"}, "", 0, None),
+        ("", {"text": "curl localhost:80 -d a"}, "<title>415 Unsupported Media Type</title>", 0, "request"),
+        ("kill $PID", {"text": "wait $PID"}, "", 143, None),
+        ("kill $OTHER", {"text": "wait $PID"}, "", 1, "exit"),
     ],
 )
 def test_a_step_is_judged_by_what_the_page_meant(earlier, fields, output, status, fault):
     step = Step(**{"n": 1, "kind": "shell", "text": "acme", "file": "a.md", "line": 1, "end_line": 1, **fields})
     assert judge(step, Seen(output, Ending(status)), earlier, None) == fault
+
+
+@pytest.mark.parametrize(("saved_next", "fault"), [("calc.py", None), ("other.py", "exit")])
+def test_a_test_may_fail_for_want_of_the_module_that_is_written_next(saved_next, fault):
+    place = {"n": 1, "file": "a.md", "line": 1, "end_line": 1}
+    step = Step(kind="shell", text="pytest", fails=True, **place)
+    following = Step(kind="file", text="x = 1", path=saved_next, **place)
+    assert judge(step, Seen("ModuleNotFoundError: No module named 'calc'", Ending(2)), "", following) == fault
 
 
 LONG = "total 4\n-rw-r--r-- 1 {0} {0} 12 Jan  3 10:00 {1}"

@@ -65,3 +65,8 @@ def test_work_that_only_words_describe_is_a_known_gap(page, relied_on):
 def test_a_step_for_those_with_an_earlier_setup_is_left():
     page = "(Optional) If you have an existing config, copy it:\n\n" + sh("cp ~/old.ini .") + "Run:\n\n" + sh("ls")
     assert [step.text for step in runbook_of(page).steps] == ["ls"]
+
+
+@pytest.mark.parametrize(("heading", "hedged"), [("Handling errors", True), ("A report", False)])
+def test_a_section_about_errors_may_print_one(heading, hedged):
+    assert runbook_of(f"## {heading}\n\n" + SCRIPT + sh("python a.py")).steps[-1].hedged == hedged

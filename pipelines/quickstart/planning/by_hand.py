@@ -1,4 +1,4 @@
-"""Work on files that the page orders in words alone, and that FirstRun therefore cannot do."""
+"""Work that the page orders in words alone, and that FirstRun therefore cannot do."""
 
 import posixpath
 from collections.abc import Sequence
@@ -25,8 +25,11 @@ def note(draft: Draft, followed: Sequence[Item]) -> None:
             continue
         ahead = [step for each in followed[at : at + NEAR] for step in steps.get(each, ())]
         introduces = at + 1 < len(followed) and isinstance(followed[at + 1], Block)
-        for sentence in sentences(item.text)[: -1 if introduces else None]:
-            if _orders_work(sentence) and not _is_done(sentence, ahead, written):
+        said = sentences(item.text)
+        for sentence in said:
+            shown = introduces and sentence is said[-1] and not says("then_run", sentence)
+            undone = _orders_work(sentence) and not shown and not _is_done(sentence, ahead, written)
+            if undone or _orders_new_shell(sentence, draft.steps):
                 order = Skipped(text=sentence, file=item.file, line=item.line, reason=REASON, relied_on=True)
                 draft.skipped.append(order)
 
@@ -35,6 +38,13 @@ def _orders_work(sentence: str) -> bool:
     if not says("by_hand", sentence) or any(says(cue, sentence) for cue in ("not_an_order", "example", "purpose")):
         return False
     return bool(naming.files_in(sentence)) or says("a_folder", sentence)
+
+
+def _orders_new_shell(sentence: str, steps: Sequence[Step]) -> bool:
+    if not says("new_shell", sentence):
+        return False
+    last = [step.text for step in steps if matches("sets_up_shell", f"{step.path} {step.text}")][-1:]
+    return any(not text.startswith(("source ", ". ")) for text in last)
 
 
 def _is_done(sentence: str, ahead: Sequence[Step], written: set[str]) -> bool:

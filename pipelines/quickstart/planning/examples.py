@@ -135,6 +135,17 @@ def _lacks_input(draft: Draft, block: Block, typed: Typed, files: set[str]) -> s
     return None
 
 
+def _of_the_reader(draft: Draft, typed: Typed) -> str | None:
+    """A database whose contents the command shows, or a module that the last file names, which no step made."""
+    if draft.scaffolded:
+        return None
+    for name in re.findall(r"[\w-]+\.\w+", typed.text) if typed.output else ():
+        if name.rpartition(".")[2] in words("database_suffixes") and name not in draft.mentioned:
+            return name
+    own = OWN_MODULE.search(next(reversed(draft.files.values()), ""))
+    return own[1] if own and not draft.has_module(own[1]) else None
+
+
 def doubt(draft: Draft, block: Block, typed: Typed) -> str | None:
     """Why the command may be no step."""
     lead, install = f"{last_sentence(block.lead)} {typed.comment}", install_in(typed.text)
@@ -146,6 +157,8 @@ def doubt(draft: Draft, block: Block, typed: Typed) -> str | None:
     sample = unseen and _is_own(draft, typed.text) and placeholders.looks_like("sample_file", unseen[0])
     if sample or (unseen and says("example", lead)):
         return f"it may be an example, as the page never makes {unseen[0]}"
+    if draft.readme and _is_own(draft, typed.text) and (theirs := _of_the_reader(draft, typed)):
+        return f"it may be an example, as the page never makes {theirs}"
     if (own := SUBCOMMAND.match(typed.text)) and draft.missed.get(own[1], own[2]) != own[2]:
         return f"it may build on `{own[1]} {draft.missed[own[1]]}`, which holds a placeholder"
     around = f"{block.lead} {block.after[:200]}"

@@ -1,6 +1,7 @@
 """Decide whether what came of a step is what the page promised."""
 
 import re
+import signal
 
 from models.run import Fault
 from models.runbook import Step
@@ -22,7 +23,7 @@ EXCEPTION = re.compile(r"^(?:Uncaught )?(?:[\w.]+\.)?(\w*(?:Error|Exception|NotF
 SCRIPT_LACKS = re.compile(r"^\S+: line \d+: \S+: command not found$", re.MULTILINE)
 DEFINES_TEST = re.compile(r"""\bdef test|\b(?:it|test)\(['"]""")
 MISSING = re.compile(r"""(?:No module named|cannot import name '\w+' from|Cannot find module) '[./]*([\w/.-]+)'""")
-SIGNALLED = 128
+STOPPED = {128 + each for each in (signal.SIGINT, signal.SIGKILL, signal.SIGTERM)}
 PRINTS = re.compile(r"print|console\.log")
 COMPLAINT = re.compile(r"\b(?:error|fail\w*|fatal|usage|traceback|no such|not found|denied|invalid|abort\w*)", re.I)
 
@@ -35,7 +36,7 @@ def judge(step: Step, seen: Seen, earlier: str, following: Step | None) -> Fault
     if seen.fault:
         return seen.fault
     if _failed(seen):
-        stopped = seen.status > SIGNALLED and step.text.startswith("wait") and cue("stops").search(earlier)
+        stopped = step.text.startswith("wait") and was_stopped(seen.status, earlier)
         return None if stopped or _failure_is_meant(step, seen.output, following) else "exit"
     supplied = f"{earlier}{step.text}"
     if unshown_traceback(step, seen.output, supplied):
@@ -50,6 +51,11 @@ def judge(step: Step, seen: Seen, earlier: str, following: Step | None) -> Fault
         seen.notes.append(difference.sentence)
         return "output" if difference.wrong and not (step.hedged or seen.guessed) else None
     return None
+
+
+def was_stopped(status: int, supplied: str) -> bool:
+    """A job ended of a signal, and the page has sent one. It may take a step or two to die."""
+    return status in STOPPED and bool(cue("stops").search(supplied))
 
 
 def unshown_traceback(step: Step, output: str, supplied: str) -> bool:

@@ -8,7 +8,7 @@ from urllib.parse import quote, urlsplit
 from models.runbook import Step
 from pipelines.quickstart.reader import waiting
 from pipelines.quickstart.reader.desk import Desk, Job
-from pipelines.quickstart.reader.judging import unshown_traceback
+from pipelines.quickstart.reader.judging import unshown_traceback, was_stopped
 from pipelines.quickstart.reader.waiting import Seen
 from pipelines.sandbox.shell import activity
 from pipelines.sandbox.shell.capture import Capture
@@ -27,7 +27,7 @@ def casualty(desk: Desk, supplied: str, excused: bool) -> tuple[Step, Seen] | No
         status, output = _status(desk, job), job.screen.output.text()
         if status is not None:
             desk.jobs.remove(job)
-        if excused:
+        if excused or (status and was_stopped(status, supplied)):
             forget_output([job])
         elif status:
             return job.step, Seen(f"{output}\nIt ended with status {status}.", fault="server")

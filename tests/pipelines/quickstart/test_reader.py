@@ -79,6 +79,10 @@ PASSING = {
     "a random value is a note": block("pycon", ">>> import random\n>>> random.random()\n0.5"),
     "a job in the background stays up": sh("echo hi > a", "python -m http.server 8101 &", FETCH.format(8101, "a")),
     "the page may stop its own job": sh("sleep 100 &", "kill $!", "echo done"),
+    "a stopped job may take its time": sh(
+        "sh -c 'trap \"sleep 0.5; exit 143\" TERM; sleep 100 & wait' &", "kill $!", "wait $!", "echo done"
+    ),
+    "a call's comment is its value": block("python", "import math\nmath.floor(2.5)  # => 2"),
     "a slow server is waited for": sh("sh -c 'sleep 2; exec python -m http.server 8102' &", FETCH.format(8102, "")),
     "a second server replaces the first": sh("python -m http.server 8103")
     + sh("mkdir b", "echo b > b/x", "python -m http.server -d b 8103")
@@ -107,6 +111,7 @@ BREAKING = {
     "exit with a status": (sh("echo a", "exit 3"), "exit"),
     "an open quote": (sh('echo "a'), "syntax"),
     "a wrong number": (console("$ python -c 'print(6 * 7)'", "41"), "output"),
+    "a wrong value in a call's comment": (block("js", "const x = 2;\nMath.max(x, 1); //=> 1"), "output"),
     "a wrong file in a listing": (saved("b2.py", "x = 1") + console("$ ls", "a1.py"), "output"),
     "a wrong value at the prompt": (block("pycon", ">>> 'a'.upper()\n'a'"), "output"),
     "another exception than the page shows": (

@@ -36,6 +36,11 @@ def test_output_may_stand_in_a_sentence_or_a_comment(page, expect):
         (sh("python -m json.tool") + "If the command fails, ask us.", False),
         (sh("python -m json.tool") + "This fails on an empty file:\n\n" + block("text", "{}"), False),
         ("A page that does not exist gives a 404:\n\n" + sh("curl localhost:8000/nope"), True),
+        ("Run it without arguments and it complains:\n\n" + sh("python -m zipfile"), True),
+        ("If pip complains, run:\n\n" + sh("python -m ensurepip"), False),
+        ("Run it to see what a failing test looks like:\n\n" + sh("python -m unittest"), True),
+        ("Fix the failing test, and run:\n\n" + sh("python -m unittest"), False),
+        (sh("ls out  # should be gone"), True),
         ("This returns 500 rows:\n\n" + sh("curl localhost:8000/rows"), False),
         ("This should print nothing:\n\n" + sh("pip list | grep acme"), True),
         ("This should print nothing:\n\n" + sh("python -c 'import acme'"), False),
@@ -52,7 +57,12 @@ def test_a_failure_may_be_announced_in_words(page, fails):
         ("Create a text file `names.txt` with a few names.\n\nThen count them:\n\n", True),
         ("Create a new directory called `hello`. Then run:\n\n", True),
         (console("$ sqlite3 a.db", "sqlite> CREATE TABLE t (a);"), True),
+        ('Add `"build": "acme"` to `package.json`, then run:\n\n', True),
+        (sh("echo 'PATH=~/bin:$PATH' >> ~/.bashrc") + "Restart your terminal, then run:\n\n", True),
+        (sh("echo 'A=1' >> ~/.bashrc", "source ~/.bashrc") + "Open a new terminal and run:\n\n", False),
+        (sh("mkdir a") + "Open a new terminal and run:\n\n", False),
         (sh("sqlite3 a.db"), False),
+        ("Make sure that you are beside `a.toml`, and then run:\n\n", False),
         ("Create a new directory called `hello`. Like so:\n\n" + sh("mkdir hello"), False),
         ("Create `a.py`. It holds the program:\n\n" + block("python", "print(1)"), False),
         ("To change the port, edit `acme.toml`. Now run:\n\n", False),
@@ -70,3 +80,18 @@ def test_a_step_for_those_with_an_earlier_setup_is_left():
 @pytest.mark.parametrize(("heading", "hedged"), [("Handling errors", True), ("A report", False)])
 def test_a_section_about_errors_may_print_one(heading, hedged):
     assert runbook_of(f"## {heading}\n\n" + SCRIPT + sh("python a.py")).steps[-1].hedged == hedged
+
+
+@pytest.mark.parametrize(
+    ("page", "guess"),
+    [
+        (console("$ acme tables dogs.db", "dogs"), True),
+        (sh("acme load dogs.db") + console("$ acme tables dogs.db", "dogs"), False),
+        (saved("acme.toml", 'serve = "my_app.service:run"', "toml") + sh("acme serve"), True),
+        (saved("acme.toml", 'serve = "http.server:test"', "toml") + sh("acme serve"), False),
+    ],
+)
+def test_a_readme_command_on_the_readers_own_data_is_a_guess(planned, page, guess):
+    last = planned("# acme\n\n" + sh("pip install acme") + page, name="README.md").steps[-1]
+    assert last.text.startswith("acme ")
+    assert (last.confidence < 0.7) == guess

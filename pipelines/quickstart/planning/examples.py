@@ -141,7 +141,7 @@ def _of_the_reader(draft: Draft, typed: Typed) -> str | None:
         return None
     for name in re.findall(r"[\w-]+\.\w+", typed.text) if typed.output else ():
         if name.rpartition(".")[2] in words("database_suffixes") and name not in draft.mentioned:
-            return name
+            return str(name)
     own = OWN_MODULE.search(next(reversed(draft.files.values()), ""))
     return own[1] if own and not draft.has_module(own[1]) else None
 

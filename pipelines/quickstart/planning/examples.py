@@ -16,7 +16,7 @@ from pipelines.quickstart.planning.knowledge import last_sentence, matches, says
 CHECKOUT = "for a checkout of the project, which the page does not make"
 RUN_ID = re.compile(r"(?<![a-qs-z\d])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{3,}(?![a-z\d])")
 OWN_MODULE = re.compile(r"(my_?(?:app|project|module|package))[.:](?!py\b|js\b)\w")
-READS_KEYBOARD = re.compile(r"[^|<\n]+ -")
+READS_KEYBOARD = re.compile(r"[^|<\n]+(?<! -[oO])(?<!-out)(?<!-output)(?<!-to) -")
 SUBCOMMAND = re.compile(r"([\w-]+) ([a-z][a-z-]+)(?: |$)")
 WRITES = re.compile(r"-[oO]$|--(out|dest|to|save|log|report|target)|(init|new|create|start|export|dump|generate|save)")
 

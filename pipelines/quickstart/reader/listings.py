@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 
 from pipelines.pages.shell_syntax import commands
 from pipelines.quickstart.reader.comparing import MAX_LINES, SHORT, Difference
+from pipelines.sandbox.shell.capture import LEFT_OUT
 
 LISTERS = {"ls", "tree", "find"}
 LONG_FORM = re.compile(r"[-dl][-rwxsStT]{9}\S*\s.*\s(\S+)")
@@ -20,6 +21,7 @@ INCIDENTAL = re.compile(
     r"__pycache__|node_modules|v?env|.*\.(?:egg-info|pyc|exe|dll|dylib|so|pyd|bat|ps1)|your.*|.*(?:xxx|yyyy|\.\.).*",
     re.I,
 )
+SCRIPTS = (".py", ".js", ".mjs", ".cjs", ".ts", ".sh")
 ALIKE = 0.6
 
 
@@ -29,6 +31,8 @@ def lists_files(command: str) -> bool:
 
 def wrong_file(expect: str, actual: str, earlier: str) -> Difference | None:
     """`earlier` is the text of the steps before, with the names of the files that they saved."""
+    if LEFT_OUT in actual:
+        return None
     shown, listed = _names(expect), _names(actual)
     missing = [name for key, name in shown.items() if key not in listed]
     spare = [name for key, name in listed.items() if key not in shown][:MAX_LINES]
@@ -59,7 +63,8 @@ def _names(listing: str) -> dict[str, str]:
 
 def _alike(name: str, other: str, alone: bool) -> bool:
     first, second = PurePosixPath(name), PurePosixPath(other)
-    if alone and bool(first.suffix) == bool(second.suffix):
+    # The page's own script is in the folder whatever the page meant to show.
+    if alone and second.suffix not in SCRIPTS and bool(first.suffix) == bool(second.suffix):
         return True
     same_kind = bool(first.suffix) and first.suffix == second.suffix
     return same_kind or SequenceMatcher(None, first.stem, second.stem).ratio() >= ALIKE

@@ -53,3 +53,12 @@ def test_an_include_on_several_lines_is_no_files_text(planned):
     include, template = '{%\n  include "a.html"\n%}', '{% include "a.html" %}\n<p>{% now %}'
     assert planned("Create `b.html`:\n\n" + block("html", include)).steps == ()
     assert planned("Create `b.html`:\n\n" + block("html", template)).steps[0].text == template
+
+
+def test_a_dash_that_names_the_output_waits_for_nobody(planned):
+    assert after_install(planned, sh("acme export --output -")) == ["acme export --output -"]
+
+
+@pytest.mark.parametrize("title", ["Develop", "Profiling"])
+def test_outside_a_readme_such_a_section_is_the_readers(planned, title):
+    assert planned(f"# Acme\n\n{INSTALL}## {title}\n\n" + sh("acme go")).steps[-1].text == "acme go"

@@ -123,7 +123,7 @@ def _unknown_command(scene: Scene) -> Diagnosis | None:
 def _absent_service(scene: Scene) -> Diagnosis | None:
     for port in refused_ports(scene):
         started = any(str(port) in step.text for step in scene.so_far if "docker" in step.text or step.kind == "server")
-        if port in table("programs")["service_ports"] and not started:
+        if port in table("programs")["service_ports"] and not (started or str(port) in scene.composed):
             return _ruled("sandbox", f"The step needs a service on port {port}, which FirstRun could not start.")
     return None
 

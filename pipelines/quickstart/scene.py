@@ -24,6 +24,7 @@ MISSING_COMMAND = re.compile(
 MISSING_MODULE = re.compile(r"No module named '?([\w.]+)")
 MISSING_NPM_PACKAGE = re.compile(r"Cannot find (?:module|package) '((?:@[\w.-]+/)?\w[\w.-]*)")
 HOST = re.compile(r"\w://([\w.-]+)|\b(localhost|127\.0\.0\.1)\b")
+COMPOSE_UP, COMPOSE_FILE = re.compile(r"\bcompose\b.* up\b"), re.compile(r"compose.*\.ya?ml$")
 LOCAL_HOSTS = {"localhost", "127.0.0.1", "0.0.0.0", "[::1]"}
 FOREIGN = r"\( -name node_modules -o -name site-packages -o -name .git -o -name .cache \) -prune -o"
 
@@ -65,6 +66,12 @@ class Scene:
     @cached_property
     def installs(self) -> tuple[Step, ...]:
         return tuple(step for step in self.so_far if step.kind == "shell" and cue("installs").search(step.text))
+
+    @property
+    def composed(self) -> str:
+        """The Compose files that the page has saved, once it has brought them up."""
+        up = any(COMPOSE_UP.search(step.text) for step in self.so_far if step.language == "shell")
+        return "\n".join(step.text for step in self.so_far if up and COMPOSE_FILE.search(step.path or ""))
 
     @property
     def missing_command(self) -> str | None:

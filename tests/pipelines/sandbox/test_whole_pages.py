@@ -90,11 +90,21 @@ def test_a_trusted_page_gets_the_index_password_and_no_stored_file_does(run):
     assert b"hunter22" not in stored
 
 
-def test_a_page_that_publishes_one_port_and_connects_to_the_other_is_broken(cli, tmp_path):
+COMPOSED = (
+    'Save this as `compose.yaml`:\n\n```yaml\nservices:\n  db:\n    image: redis\n    ports: ["6380:6379"]\n```\n\n'
+)
+
+
+@pytest.mark.parametrize(
+    ("saved", "start", "broken"),
+    [("", "docker run -d -p 6380:6379 redis", 2), (COMPOSED, "docker compose up -d", 3)],
+    ids=["run", "compose"],
+)
+def test_a_page_that_publishes_one_port_and_connects_to_the_other_is_broken(cli, tmp_path, saved, start, broken):
     connect = "python -c \"import socket; socket.create_connection(('127.0.0.1', 6379))\""
-    (tmp_path / "page.md").write_text(f"```bash\ndocker run -d -p 6380:6379 redis\n{connect}\n```\n")
+    (tmp_path / "page.md").write_text(f"{saved}```bash\n{start}\n{connect}\n```\n")
     answer = cli("run", "page.md", "--json").json
-    assert (answer["outcome"], answer["first_break"]["n"]) == ("docs_bug", 2)
+    assert (answer["outcome"], answer["first_break"]["n"]) == ("docs_bug", broken)
 
 
 @pytest.mark.parametrize(("queue", "outcome"), [("sums", "passes"), ("totals", "docs_bug")])

@@ -25,4 +25,5 @@ def propose(scene: Scene) -> Iterator[Repair]:
 
 def _claims_to_start(scene: Scene, name: str) -> bool:
     starts = re.compile(STARTS.format(name=re.escape(name)))
-    return any(step.language == "shell" and starts.search(step.text) for step in scene.so_far)
+    composed = bool(re.search(rf"image:.*\b{re.escape(name)}", scene.composed))
+    return composed or any(step.language == "shell" and starts.search(step.text) for step in scene.so_far)

@@ -4,6 +4,7 @@
 """
 
 import json
+import os
 import random
 import subprocess
 import sys
@@ -29,12 +30,15 @@ def measure(repository: Path | None = None, commits: int = COMMITS) -> dict[str,
         else:
             _make(clone, commits)
         tip = _git(clone, "rev-parse", "HEAD")
+        # A merge brings many commits, so go back only as far as it takes.
+        steps = (f"{tip}~{n}" for n in range(1, NEW_COMMITS + 1))
+        earlier = next(one for one in steps if int(_git(clone, "rev-list", "--count", f"{one}..")) >= NEW_COMMITS)
         logs, firsts, repeats = (list[Spent]() for _ in range(3))
         for n in range(SAMPLES):
-            for revision, samples in ((f"{tip}~{NEW_COMMITS}", firsts), (tip, repeats)):
+            for revision, samples in ((earlier, firsts), (tip, repeats)):
                 _git(clone, "update-ref", "HEAD", revision)
                 samples.append(_audit(clone, folder / f"cache{n}"))
-                logs.append(spent("git", "-C", clone, "log", "--no-renames", "--name-status"))
+                logs.append(spent("git", "-C", clone, "log", "--no-renames", "--name-status", f"--output={os.devnull}"))
         log, first, repeat = (median(one.seconds for one in samples) for samples in (logs, firsts, repeats))
         usual = sorted(firsts)[SAMPLES // 2]
         figures = {"first_ratio": first / log, "repeat_ratio": repeat / log, "first_megabytes": usual.megabytes}

@@ -12,6 +12,9 @@ from pipelines.audit.snapshot import Snapshot
 
 QUOTED = re.compile(rb"[\"'`](-{0,2}[A-Za-z][\w-]*)[\"'`=]|[\"'`](?:-\w,? )?(--[\w-]+) [<\[A-Z]")
 OBITUARY = re.compile(rb"[^\n]*(?:(?:was|been|is) removed|no longer (?:supported|exists|available))[^\n]*")
+HEADS, HEADED = (re.compile(rb"def (\w+)"), re.compile(rb"class (\w+)")), "def:"
+"""A word after `def` or `class` is also listed with this in front."""
+CALLABLE = ("class", "function", "method")
 GENERATED = re.compile(rb"(?i)code generated|@generated|do not edit|auto-?generated")
 
 
@@ -67,6 +70,13 @@ class Code:
         for path in sorted({path for word in self.spellings(name) for path in self.holders(word)}):
             yield from ((path, one) for one in self.definitions(path, self.files[path]) if one.name == name)
 
+    def defining_in_python(self, name: str) -> Iterator[tuple[str, Definition]]:
+        """Today's Python classes, functions and methods of that name. No file that only uses the name is parsed."""
+        for path in sorted(self.holders(f"{HEADED}{name}")):
+            if path.endswith(".py"):
+                every = self.definitions(path, self.files[path])
+                yield from ((path, one) for one in every if one.name == name and one.kind in CALLABLE)
+
     def uses(self, word: str, among: Iterable[str] | None = None) -> bool:
         """Whether today's code has the word outside its comments. A word in quotes is asked for as `"word`."""
         holders = self.holders(word.lstrip('"'))
@@ -79,7 +89,8 @@ class Code:
 
 
 def _words(source: bytes) -> str:
-    return " ".join(set(words.split(source)))
+    headed = (HEADED + name.decode() for head in HEADS for name in head.findall(source))
+    return " ".join({*words.split(source), *headed})
 
 
 def _facts(path: str, source: bytes) -> tuple[tuple[tuple[Any, ...], ...], str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Set
 from functools import cache, cached_property
 
 from pipelines.audit import paths, words
-from pipelines.audit.code import Code
+from pipelines.audit.code import CALLABLE, Code
 from pipelines.audit.definition import ROOT_COMMANDS, Definition
 
 PLAIN_BASES = {"Generic", "Protocol", "ABC"}
@@ -81,6 +81,11 @@ class Survivors:
             return callee == removed.of
         return any(one.kind in ("class", "function") for _, one in self.code.defining(callee))
 
+    def _defined_outside_python(self, name: str, kinds: tuple[str, ...]) -> bool:
+        others = (path for path in self.code.holders(name) if not path.endswith(".py"))
+        every = (one for path in others for one in self.code.definitions(path, self.code.files[path]))
+        return any(one.name == name and one.kind in kinds for one in every)
+
     def _member_gone(self, owner: str, name: str, form: str) -> bool:
         """The class or function is still there, and neither it nor a base defines the name, or could make it up."""
         if not 0 < len(self.code.holders(owner)) <= 3 * MAX_FILES:
@@ -89,9 +94,9 @@ class Survivors:
         waiting, seen = [owner], set(PLAIN_BASES)
         while waiting:
             seen.add(current := waiting.pop())
-            kinds = ("class", "function", "method") if form == "keyword" else ("class",)
-            found = [(path, one) for path, one in self.code.defining(current) if one.kind in kinds]
-            if not found or not all(path.endswith(".py") for path, _ in found):
+            kinds = CALLABLE if form == "keyword" else ("class",)
+            found = [(path, one) for path, one in self.code.defining_in_python(current) if one.kind in kinds]
+            if not found or self._defined_outside_python(current, kinds):
                 return False  # an unknown base, or a language in which members are added from anywhere
             files.update(path for path, _ in found)
             waiting += [base for _, one in found for base in one.bases.split() if base not in seen]

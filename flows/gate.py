@@ -58,7 +58,7 @@ def judge(
 
 
 def _shows_its_breaks(state: RunState) -> bool:
-    """A run that found a docs bug may still be inconclusive, as when the page never installs the local build."""
+    """A run that found a docs bug may still be inconclusive, as when it took a release for the local build."""
     return state.status in ("passed", "verified") or any(each.class_ == "docs_bug" for each in state.breaks)
 
 

@@ -8,6 +8,10 @@ from models.audit import AuditOptions
 from tests.repositories import git
 
 NOW, AUTHOR = int(time.time()), "Author A <a@example.com>"
+# Source files, each with gaps for the names that a test takes away.
+CLICK = '@click.command()\n@click.option("{}", help="x")\ndef build(value): ...\n'
+COBRA = 'package main\nvar c = &cobra.Command{{Use: "{}"}}\nfunc init() {{ c.Flags().BoolVar(&v, "{}", false, "x") }}\n'
+POOL = "class Pool:\n  def __init__(self, size=1{}): ...\n"
 
 
 class History:

@@ -5,9 +5,6 @@ import json
 from collections.abc import Mapping
 from pathlib import Path
 
-from docker.errors import TLSParameterError
-from docker.tls import TLSConfig
-
 from models.context import Context
 from models.errors import NoEngine
 from pipelines.sandbox.engines import podman
@@ -28,10 +25,7 @@ def connect(context: Context) -> Engine:
 
 def _docker(environ: Mapping[str, str]) -> Engine | None:
     folder = Path(environ.get("DOCKER_CONFIG") or Path(environ.get("HOME", "/"), ".docker"))
-    try:
-        chosen = _chosen(environ, folder)
-    except TLSParameterError:
-        raise NoEngine("Docker's TLS files are incomplete; they must be ca.pem, cert.pem and key.pem.") from None
+    chosen = _chosen(environ, folder)
     if chosen and chosen[0].startswith("ssh://"):
         raise NoEngine("FirstRun cannot reach Docker over ssh; forward its socket and set DOCKER_HOST to that.")
     if chosen:
@@ -43,11 +37,11 @@ def _docker(environ: Mapping[str, str]) -> Engine | None:
     return next(filter(None, (answering(f"unix://{path}") for path in sockets if path.is_socket())), None)
 
 
-def _chosen(environ: Mapping[str, str], folder: Path) -> tuple[str, TLSConfig | None] | None:
-    """The engine that the `docker` command would use, if it is not the default one."""
+def _chosen(environ: Mapping[str, str], folder: Path) -> tuple[str, Path | None] | None:
+    """The engine that the `docker` command would use, if it is not the default one, and its TLS files."""
     if address := environ.get("DOCKER_HOST"):
         secured = environ.get("DOCKER_TLS_VERIFY") and not address.startswith("unix:")
-        return address, _tls(Path(environ.get("DOCKER_CERT_PATH") or folder)) if secured else None
+        return address, Path(environ.get("DOCKER_CERT_PATH") or folder) if secured else None
     try:
         name = environ.get("DOCKER_CONTEXT") or json.loads((folder / "config.json").read_bytes())["currentContext"]
         digest = hashlib.sha256(name.encode()).hexdigest()
@@ -56,9 +50,4 @@ def _chosen(environ: Mapping[str, str], folder: Path) -> tuple[str, TLSConfig | 
     except (OSError, ValueError, KeyError):
         return None
     certificates = folder / "contexts/tls" / digest / "docker"
-    return address, _tls(certificates) if certificates.is_dir() else None
-
-
-def _tls(folder: Path) -> TLSConfig:
-    pair = (str(folder / "cert.pem"), str(folder / "key.pem"))
-    return TLSConfig(client_cert=pair, ca_cert=str(folder / "ca.pem"), verify=True)
+    return address, certificates if certificates.is_dir() else None

@@ -4,14 +4,15 @@ import errno
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import docker
-from docker.errors import APIError, DockerException, NotFound
+from docker.errors import APIError, DockerException, NotFound, TLSParameterError
 from docker.tls import TLSConfig
 from requests import RequestException
 
-from models.errors import SandboxFailed
+from models.errors import NoEngine, SandboxFailed
 
 PING_SECONDS = 10
 # Importing or committing an image on a busy disk takes minutes.
@@ -24,6 +25,7 @@ class Engine:
     address: str
     name: str
     """`docker` or `podman`."""
+    certificates: Path | None = None
 
     def about(self) -> dict[str, Any]:
         """Its `Version` and `Arch`. Podman asks the package manager to answer this, so a run does not."""
@@ -38,18 +40,27 @@ class Engine:
                 return None
 
 
-def answering(address: str, tls: TLSConfig | None = None) -> Engine | None:
+def answering(address: str, certificates: Path | None = None) -> Engine | None:
+    tls = _tls(certificates) if certificates else False
     try:
-        with docker.APIClient(address, timeout=PING_SECONDS, tls=tls or False, version="1.41") as probe:
+        with docker.APIClient(address, timeout=PING_SECONDS, tls=tls, version="1.41") as probe:
             probe.trust_env = False
             said = probe.get(f"{probe.base_url}/_ping", timeout=PING_SECONDS).headers
         if "Api-Version" not in said or said.get("Ostype", "linux") != "linux":
             return None
-        api = docker.APIClient(address, timeout=CALL_SECONDS, tls=tls or False, version=said["Api-Version"])
+        api = docker.APIClient(address, timeout=CALL_SECONDS, tls=tls, version=said["Api-Version"])
     except (DockerException, OSError):
         return None
     api.trust_env = False
-    return Engine(api, address, "podman" if "Libpod-Api-Version" in said else "docker")
+    return Engine(api, address, "podman" if "Libpod-Api-Version" in said else "docker", certificates)
+
+
+def _tls(folder: Path) -> TLSConfig:
+    pair = (str(folder / "cert.pem"), str(folder / "key.pem"))
+    try:
+        return TLSConfig(client_cert=pair, ca_cert=str(folder / "ca.pem"), verify=True)
+    except TLSParameterError:
+        raise NoEngine("Docker's TLS files are incomplete; they must be ca.pem, cert.pem and key.pem.") from None
 
 
 @contextmanager

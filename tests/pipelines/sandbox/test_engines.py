@@ -1,7 +1,9 @@
 """What must hold on Docker and on Podman. One file, so that one Docker daemon serves it all."""
 
 import json
+import os
 import select
+import signal
 import subprocess
 import sys
 import tempfile
@@ -10,6 +12,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
+import psutil
 import pytest
 
 from models.errors import NoVerdict
@@ -161,7 +164,9 @@ def test_an_interrupt_removes_the_container(bench, context):
     assert container.id not in [found["Id"] for found in connect(context).api.containers(all=True)]
 
 
-def test_the_next_start_removes_what_a_killed_run_left_but_not_a_live_runs(bench, context):
+@contextmanager
+def killed_run(context):
+    """A run with a sidecar, which is killed with its process group when the block ends. Gives its id and containers."""
     script = """
 import time
 from firstrun import settings
@@ -172,18 +177,39 @@ with bench_for(settings.context()) as bench, bench.container() as container:
     time.sleep(600)
 """
     engine, environ = connect(context), context.environ | {"FIRSTRUN_ENGINE": context.engine}
-    root = Path(__file__).parents[3]
-    with subprocess.Popen([sys.executable, "-c", script], env=environ, cwd=root, stdout=subprocess.PIPE) as process:
-        owner = Box(engine, process.stdout.readline().decode().strip()).inspect()["Config"]["Labels"][owners.LABEL]
-        left = partial(engine.api.containers, all=True, filters={"label": f"{owners.LABEL}={owner}"})
-        assert len(left()) > 1
-        process.kill()
+    argv, root = [sys.executable, "-c", script], Path(__file__).parents[3]
+    with subprocess.Popen(argv, env=environ, cwd=root, stdout=subprocess.PIPE, process_group=0) as process:
+        try:
+            box = Box(engine, process.stdout.readline().decode().strip())
+            owner = box.inspect()["Config"]["Labels"][owners.LABEL]
+            left = partial(engine.api.containers, all=True, filters={"label": f"{owners.LABEL}={owner}"})
+            assert len(left()) > 1
+            yield process.pid, left
+        finally:
+            os.killpg(process.pid, signal.SIGKILL)
+
+
+def dwindled(left):
+    deadline = time.monotonic() + 60
+    while left() and time.monotonic() < deadline:
+        time.sleep(0.2)
+    return left()
+
+
+def test_the_containers_of_a_killed_run_go_without_another_start(context):
+    with killed_run(context) as (_, left):
+        # Another worker's start would sweep them too, but only by this mark.
+        [mark] = context.cache.glob(f"owners/*/{left()[0]['Labels'][owners.LABEL]}.owner")
+        mark.unlink()
+    assert dwindled(left) == []
+
+
+def test_the_next_start_removes_what_a_killed_run_and_its_heir_left_but_not_a_live_runs(bench, context):
+    with killed_run(context) as (pid, left):
+        [heir] = [child for child in psutil.Process(pid).children() if owners.UNLESS_DISMISSED in child.cmdline()]
+        heir.kill()
     with bench.container() as live, bench_for(context):
-        # Another worker's start may be doing the same clean-up.
-        deadline = time.monotonic() + 30
-        while left() and time.monotonic() < deadline:
-            time.sleep(0.2)
-        assert left() == []
+        assert dwindled(left) == []  # another worker's start may be doing the same clean-up
         assert sh(live, "echo alive") == "alive"
 
 

@@ -30,7 +30,7 @@ class Progress:
     @contextmanager
     def shown(self) -> Iterator[Callable[[str], None]]:
         if self._status is None:
-            yield lambda line: self._screen.print(output.printable(line))
+            yield output.progress
             return
         with self._status as status:
             yield lambda line: status.update(Text(output.printable(line), no_wrap=True, overflow="ellipsis"))

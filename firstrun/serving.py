@@ -9,6 +9,7 @@ from typing import Any
 
 import yaml
 
+from firstrun import settings
 from flows import catalog
 from models.context import Context
 from models.errors import BadInput, FirstRunError
@@ -72,7 +73,7 @@ def work(context: Context) -> None:
 
     # A flow run starts in an empty folder, and must still find this home and these settings.
     os.environ.update(FIRSTRUN_HOME=str(context.home), FIRSTRUN_CACHE=str(context.cache))
-    if (saved := Path(os.environ.get("FIRSTRUN_ENV_FILE") or ".env").expanduser()).is_file():
+    if (saved := settings.env_file()).is_file():
         os.environ["FIRSTRUN_ENV_FILE"] = str(saved.absolute())
     os.chdir(context.home / "prefect")
     asyncio.run(ProcessWorker(work_pool_name=POOL).start())

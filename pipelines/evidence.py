@@ -19,6 +19,8 @@ def new_id() -> str:
 
 
 def write(path: Path, content: str | bytes) -> None:
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder; name a file.")
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{secrets.token_hex(4)}")
     try:

@@ -38,12 +38,19 @@ def answer(as_json: bool, fields: object, *lines: str) -> None:
 
 
 def print_json(value: object) -> None:
+    print(json_text(value), flush=True)
+
+
+def json_text(value: object, *, ascii_only: bool = True) -> str:
     try:
-        text = json.dumps(value, default=_jsonable, allow_nan=False)
+        return json.dumps(value, default=_jsonable, allow_nan=False, ensure_ascii=ascii_only)
     except ValueError:
         # JSON has no NaN or Infinity, so they are given as text.
-        text = json.dumps(json.loads(json.dumps(value, default=_jsonable), parse_constant=str))
-    print(text, flush=True)
+        return json_text(json.loads(json.dumps(value, default=_jsonable), parse_constant=str), ascii_only=ascii_only)
+
+
+def cell_text(cell: object) -> str:
+    return "" if cell is None else str(_jsonable(cell))
 
 
 def _jsonable(value: object) -> object:
@@ -71,5 +78,5 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
     headers = (Column(printable(name), overflow="fold") for name in columns)
     table = Table(*headers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for row in rows:
-        table.add_row(*("" if cell is None else printable(str(_jsonable(cell))) for cell in row))
+        table.add_row(*(printable(cell_text(cell)) for cell in row))
     console().print(table, soft_wrap=False)

@@ -28,6 +28,7 @@ def command(
     context = settings.context()
     loading.load_or_warn(context)
     columns, rows = loading.healing(context, lambda: select(context.lake, query, max_rows=MAX_ROWS))
+    rows = [tuple(_nested(cell, as_json) if isinstance(cell, list | dict) else cell for cell in row) for row in rows]
     if as_json:
         output.print_json({"rows": [dict(zip(columns, row, strict=True)) for row in rows]})
     elif as_csv:
@@ -38,3 +39,14 @@ def command(
         output.print_table(columns, rows[:MAX_TABLE_ROWS])
         rest = f"; the first {MAX_TABLE_ROWS:,} are shown, and --csv gives all" if len(rows) > MAX_TABLE_ROWS else ""
         output.progress(counted(len(rows), "row") + rest)
+
+
+def _nested(cell: object, as_json: bool) -> object:
+    """A list, a struct or a map is written as JSON in a table and in CSV too."""
+    return _with_text_keys(cell) if as_json else output.json_text(_with_text_keys(cell), ascii_only=False)
+
+
+def _with_text_keys(value: object) -> object:
+    if isinstance(value, dict):
+        return {output.cell_text(key): _with_text_keys(inner) for key, inner in value.items()}
+    return list(map(_with_text_keys, value)) if isinstance(value, list | tuple) else value

@@ -1,3 +1,4 @@
+import csv
 from decimal import Decimal
 
 import duckdb
@@ -101,3 +102,15 @@ def test_the_command_prints_a_table_json_or_csv(cli, context):
     assert "=1+1\ufffd[2J   0.0178" in cli("sql", sql).out
     refused = cli("sql", "DROP VIEW runs", "--json")
     assert (refused.exit, refused.json["error"]["code"]) == (2, "bad_input")
+
+
+def test_lists_and_maps_are_json_in_every_form(cli, context):
+    save_run(context, "a", usd="0.5", target="é.md")
+    sql = "SELECT list(target) AS pages, histogram(started::DATE) AS days, [0.5] AS usd FROM runs"
+    assert cli("sql", sql, "--json").json == {"rows": [{"pages": ["é.md"], "days": {"2026-03-01": 1}, "usd": ["0.5"]}]}
+    _, cells = csv.reader(cli("sql", sql, "--csv").out.splitlines())
+    assert cells == [
+        '["é.md"]',
+        '{"2026-03-01": 1}',
+        '["0.5"]',
+    ]

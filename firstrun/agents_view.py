@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from firstrun import output
 from models.money import percent
 from models.transcript import Claim, Session
+from models.wording import counted
 
 if TYPE_CHECKING:
     from models.ledger import AgentCommits, Ingested
@@ -54,7 +55,7 @@ def commits(found: "AgentCommits", done: "Ingested | None", as_json: bool) -> No
     lines = [f"{tally[name]:>9,}  {percent(shares[name]):>6}  {words}" for name, words in SHARES.items()]
     linked = [commit for commit in found.commits if commit.checkpoints]
     fields = {"repo": found.repo, "commits": total, **tally, "shares": shares, "linked": linked, "ingested": done}
-    title = f"{found.repo}: {total:,} commits, without merges"
+    title = f"{found.repo}: {counted(total, 'commit')}, without merges"
     output.answer(as_json, fields, title, *lines, *(_ingest_lines(done) if done else ()))
 
 

@@ -25,7 +25,8 @@ def _lines(audit: Audit, folder: Path, check: bool) -> Iterator[str]:
         if listed := list(part(audit)):
             yield from ("", title, *listed)
     if audit.team and (alone := [area.path for area in audit.team.areas if area.rests_on_one]):
-        yield f"\nAreas that rest on one person: {', '.join(alone[:SHOWN])}{' and more' * (len(alone) > SHOWN)}"
+        names = ("the top folder" if path == "." else path for path in alone[:SHOWN])
+        yield f"\nAreas that rest on one person: {', '.join(names)}{' and more' * (len(alone) > SHOWN)}"
     yield f"\nReport: {folder / 'report.md'}"
     if audit.tasks:
         yield f"Draft an issue: firstrun audit-issue {audit.id}"

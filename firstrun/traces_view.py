@@ -1,4 +1,4 @@
-"""What `traces ingest`, `reconcile` and `detect` print."""
+"""What `traces reconcile` and `traces detect` print."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -22,7 +22,7 @@ def reconciled(runs: Sequence[Reconciled], as_json: bool) -> None:
         output.print_table(("Run", "Record", "Calls", "Tokens in", "Tokens out", "Cost"), rows)
     summary = f"Runs: {len(runs)}. Differences: {len(lines)}. Unexplained: {unexplained}. The meter's figure stands."
     output.answer(
-        as_json, {"runs": runs, "unexplained": unexplained}, *lines, summary if runs else "No run has made a paid call."
+        as_json, {"runs": runs, "unexplained": unexplained}, *lines, summary if runs else "No paid call was found."
     )
 
 

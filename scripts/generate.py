@@ -6,7 +6,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args, get_origin
 
 from firstrun import cli
 from models.audit import Audit
@@ -35,7 +35,8 @@ def generated() -> dict[str, str]:
     }
     root = cli.application(cli.command_names())
     commands = "".join(_commands(root, "firstrun"))
-    files["docs/commands.md"] = f"# Commands\n\nThis page is made from `--help`.\n{commands}"
+    about = "This page is made from `--help`. Every command but `agents hook` also takes `--json`."
+    files["docs/commands.md"] = f"# Commands\n\n{about}\n{commands}"
     schema = [sys.executable, "-m", "firstrun", "warehouse", "schema", "--markdown"]
     files["docs/schema.md"] = subprocess.run(schema, capture_output=True, text=True, check=True).stdout
     pages = re.findall(r"\]\((\S+\.md)\)", (ROOT / "llms.txt").read_text("utf-8"))
@@ -48,15 +49,26 @@ def _commands(command: Any, name: str) -> Iterator[str]:
     if not subcommands or command.invoke_without_command:
         yield f"\n## `{name}`\n\n{' '.join(command.help.split())}\n"
         if rows := [_row(parameter) for parameter in command.params if "--json" not in parameter.opts]:
-            yield "\n| | |\n|---|---|\n" + "".join(rows)
+            yield "\n| Argument | Meaning |\n|---|---|\n" + "".join(rows)
     for word, subcommand in sorted(subcommands.items()):
         yield from _commands(subcommand, f"{name} {word}")
 
 
 def _row(parameter: Any) -> str:
-    is_option = parameter.opts[0].startswith("-")
-    named = f"{parameter.opts[0]} {parameter.metavar or ''}".strip() if is_option else parameter.name.upper()
-    return f"| `{named}` | {(parameter.help or '').replace('|', '/')} |\n"
+    placeholder = (parameter.metavar or parameter.name).upper()
+    if not parameter.opts[0].startswith("-"):
+        named = placeholder
+    elif parameter.is_flag:
+        named = ", ".join([*parameter.opts, *parameter.secondary_opts])
+    else:
+        named = f"{parameter.opts[0]} {placeholder}"
+    said = [parameter.help or ""]
+    kind = parameter.type_descriptor.annotation
+    if get_origin(kind) is Literal:
+        said.append(f"One of {', '.join(f'`{choice}`' for choice in get_args(kind))}.")
+    if parameter.default not in (None, False):
+        said.append(f"Default: `{parameter.default}`.")
+    return f"| `{named}` | {' '.join(said).replace('|', '/')} |\n"
 
 
 if __name__ == "__main__":

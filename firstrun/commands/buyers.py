@@ -8,7 +8,9 @@ from firstrun.parameters import usd
 
 
 def command(
-    out: Annotated[Path | None, Option(help="Export to a .md, .csv or .xlsx file, or a folder for all.")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="PATH", help="Export to a .md, .csv or .xlsx file, or a folder for all.")
+    ] = None,
     every: Annotated[bool, Option("--all", help="Companies with no proof too.")] = False,
     max_cost: Annotated[str | None, Option(metavar="USD", help="The most to spend on lookups.")] = None,
     call_cap: Annotated[str | None, Option(metavar="USD", help="The most for one lookup. Default: 0.01.")] = None,

@@ -7,7 +7,9 @@ from models.wording import counted
 
 
 def command(
-    days: Annotated[int, typer.Option(min=0, max=36_500, help="Keep the files that are younger than this.")] = 14,
+    days: Annotated[
+        int, typer.Option(min=0, max=36_500, metavar="N", help="Keep the files that are younger than this.")
+    ] = 14,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="List the files, and remove nothing.")] = False,
     as_json: output.JsonFlag = False,
 ) -> None:
@@ -20,5 +22,5 @@ def command(
         return
     for path in cleaned.paths:
         output.say(str(path))
-    files = f"{len(cleaned.paths)} old files and folders ({cleaned.bytes:,} bytes)"
+    files = f"{counted(len(cleaned.paths), 'old item')} ({cleaned.bytes:,} bytes)"
     print(f"Would remove {files}." if dry_run else f"Removed {files} and {counted(cleaned.containers, 'container')}.")

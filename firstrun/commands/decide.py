@@ -15,13 +15,15 @@ def command(
     paths: Annotated[Many, Option("--in", metavar="PATTERN", help="Where to look, as in .gitignore.")] = None,
     exclude: Annotated[Many, Option(metavar="PATTERN", help="Where not to look.")] = None,
     regex: Annotated[bool, Option("--regex", help="Read each TEXT as a regular expression.")] = False,
-    run: Annotated[str | None, Option("--command", help="Must pass in the sandbox, on a copy of the files.")] = None,
+    run: Annotated[
+        str | None, Option("--command", metavar="LINE", help="Must pass in the sandbox, on a copy of the files.")
+    ] = None,
     needs: Annotated[Many, Option(metavar="PROGRAM", help="A tool that the command needs, such as node.")] = None,
     replaces: Annotated[Many, Option(metavar="ID", help="A decision that this one ends.")] = None,
-    why: Annotated[str | None, Option(help="The reason, for those who come later.")] = None,
+    why: Annotated[str | None, Option(metavar="TEXT", help="The reason, for those who come later.")] = None,
     check: Annotated[bool, Option("--check", help="Check the working tree against every decision.")] = False,
     text_only: Annotated[bool, Option("--text-only", help="With --check, run no command.")] = False,
-    repo: Annotated[Path, Option(help="A folder of the repository.")] = Path(),
+    repo: Annotated[Path, Option(metavar="FOLDER", help="A folder of the repository.")] = Path(),
     as_json: output.JsonFlag = False,
 ) -> int:
     """Record a decision as a check, list the decisions, or check them."""

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def command(
-    name: Annotated[str | None, typer.Argument(metavar="[NAME]", help="A flow, such as nightly.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="A flow, such as nightly.")] = None,
     pairs: Annotated[list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Set a parameter.")] = None,
     show: Annotated[bool, typer.Option("--list", help="Describe the flows.")] = False,
     as_json: output.JsonFlag = False,

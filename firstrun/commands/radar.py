@@ -15,11 +15,11 @@ REASONS_SHOWN = 10
 
 def command(
     asked: Annotated[list[str], typer.Argument(metavar="TOPIC...", help=ASKED)],
-    top: Annotated[int, Option(min=1, help="How many pages the targets file holds.")] = 10,
-    limit: Annotated[int | None, Option(min=1, max=5000, help="How many candidates to read.")] = None,
+    top: Annotated[int, Option(min=1, metavar="N", help="How many pages the targets file holds.")] = 10,
+    limit: Annotated[int | None, Option(min=1, max=5000, metavar="N", help="How many candidates to read.")] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write the targets file here too.")] = None,
     run: Annotated[bool, Option("--run", help="Run the top pages as a batch.")] = False,
-    lanes: Annotated[int, Option(min=1, help="How many pages run at once.")] = 3,
+    lanes: Annotated[int, Option(min=1, metavar="N", help="How many pages run at once.")] = 3,
     max_cost: Annotated[str | None, Option(metavar="USD", help="The most to spend on Exa and Jev.")] = None,
     allow_host: Annotated[
         list[str] | None, Option(metavar="HOST", help="Read pages from this private host too.")

@@ -9,9 +9,9 @@ from models.errors import BadInput
 
 
 def command(
-    name: Annotated[str | None, typer.Argument(metavar="[ID]", help="A run's or audit's id. Default: last.")] = None,
+    name: Annotated[str | None, typer.Argument(metavar="ID", help="A run's or audit's id. Default: last.")] = None,
     html: Annotated[bool, typer.Option("--html", help="Draw it as one HTML file.")] = False,
-    out: Annotated[Path | None, typer.Option(help="Where the HTML goes. Default: beside the evidence.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="PATH", help="Where the HTML goes. Default: its folder.")] = None,
     check: Annotated[Path | None, typer.Option(metavar="FILE", help="Check a receipt.json or its folder.")] = None,
     every: Annotated[bool, typer.Option("--all-published", help="Issue one for each finished run and audit.")] = False,
     as_json: output.JsonFlag = False,

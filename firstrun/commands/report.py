@@ -10,7 +10,9 @@ from firstrun.parameters import Run
 def command(
     run: Run = "last",
     html: Annotated[bool, typer.Option("--html", help="Write one HTML file that needs no other.")] = False,
-    out: Annotated[Path | None, typer.Option(help="The file or folder to write. Default: the home's reports/.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="The file or folder to write. Default: the home's reports/.")
+    ] = None,
     as_json: output.JsonFlag = False,
 ) -> None:
     """Print a run's report as Markdown, or write it as HTML with a replay."""

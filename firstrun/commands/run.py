@@ -16,7 +16,7 @@ PAGES = "Files, URLs, pypi:NAME or npm:NAME, each with an optional #heading. Sev
 
 def command(
     pages: Annotated[list[str] | None, typer.Argument(help=PAGES)] = None,
-    fresh: Annotated[bool, Option("--fresh", help="Run a URL again, even if it was checked today.")] = False,
+    fresh: Annotated[bool, Option("--fresh", help="Use no recent run, and resume no batch.")] = False,
     no_repair: Annotated[bool, Option("--no-repair", help="Stop at the first break.")] = False,
     resume: Annotated[str | None, Option(metavar="RUN", help="Go on with a run that was killed.")] = None,
     secret: Secrets = None,
@@ -44,7 +44,7 @@ def command(
     ] = None,
     tier: Annotated[str | None, Option(metavar="NAME", help="Enforce this tier's cap on model cost.")] = None,
     targets: Annotated[Path | None, Option(metavar="FILE", help="Run a list or CSV of pages as a batch.")] = None,
-    lanes: Annotated[int, Option(min=1, help="How many pages of a batch run at once.")] = 3,
+    lanes: Annotated[int, Option(min=1, metavar="N", help="How many pages of a batch run at once.")] = 3,
     dask: Annotated[str | None, Option(metavar="ADDRESS", help="Spread a batch over this Dask cluster.")] = None,
     budget: Annotated[str | None, Option(metavar="USD", help="The most that a whole batch may spend.")] = None,
     junit: Annotated[Path | None, Option(metavar="FILE", help="Write JUnit XML here.")] = None,

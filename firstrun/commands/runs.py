@@ -8,7 +8,8 @@ COLUMNS = ("id", "outcome", "status", "steps", "target")
 
 
 def command(
-    limit: Annotated[int, typer.Option(min=1, help="How many to list.")] = 20, as_json: output.JsonFlag = False
+    limit: Annotated[int, typer.Option(min=1, metavar="N", help="How many to list.")] = 20,
+    as_json: output.JsonFlag = False,
 ) -> None:
     """List the latest runs, unfinished ones included."""
     from pipelines.quickstart import run_folder

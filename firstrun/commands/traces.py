@@ -48,7 +48,7 @@ def reconcile(
 
 @group.command()
 def detect(
-    name: Annotated[str | None, Argument(metavar="[ID]", help="Print only this detection's draft.")] = None,
+    name: Annotated[str | None, Argument(metavar="ID", help="Print only this detection's draft.")] = None,
     every: Annotated[bool, Option("--all", help="Also those that were drafted before.")] = False,
     repo: Annotated[str | None, Option(metavar="OWNER/NAME", help="The repository for the gh commands.")] = None,
     as_json: output.JsonFlag = False,
@@ -65,7 +65,7 @@ def sweep(
     library: Library,
     source: Annotated[
         str | None,
-        Argument(metavar="[FROM]", help="With --proposed: the library they were planned for, or a plan's id."),
+        Argument(metavar="FROM", help="With --proposed: the library they were planned for, or a plan's id."),
     ] = None,
     proposed: Annotated[bool, Option("--proposed", help="Run the scenarios that `traces plan` accepted.")] = False,
     only: Annotated[list[str] | None, Option(metavar="TEXT", help="Only scenarios whose names hold this.")] = None,
@@ -90,7 +90,7 @@ def sweep(
 @group.command()
 def plan(
     library: Library,
-    most: Annotated[int, Option("--max", min=1, max=200, help="The most scenarios to accept.")] = 5,
+    most: Annotated[int, Option("--max", min=1, max=200, metavar="N", help="The most scenarios to accept.")] = 5,
     max_cost: Annotated[str | None, Option(metavar="USD", help="The most that the plan may spend.")] = None,
     litellm: Annotated[
         bool | None, Option(help="Whether ANTHROPIC_BASE_URL is a LiteLLM proxy. Default: ask it.")

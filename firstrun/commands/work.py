@@ -17,10 +17,14 @@ SHOWN = 30
 def show(
     invoked: typer.Context,
     new: Annotated[bool, Option("--new", help="Only what this command has not shown before.")] = False,
-    project: Annotated[str | None, Option(help="Only projects whose name holds this text.")] = None,
+    project: Annotated[str | None, Option(metavar="TEXT", help="Only projects whose name holds this text.")] = None,
     every: Annotated[bool, Option("--all", help="Closed, dismissed, sent and snoozed items too.")] = False,
-    limit: Annotated[int | None, Option(min=1, help=f"The most to list. Default: {SHOWN} on screen.")] = None,
-    out: Annotated[Path | None, Option(help="Export to a .md, .csv or .xlsx file, or a folder for all.")] = None,
+    limit: Annotated[
+        int | None, Option(min=1, metavar="N", help=f"The most to list. Default: {SHOWN} on screen.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(metavar="PATH", help="Export to a .md, .csv or .xlsx file, or a folder for all.")
+    ] = None,
     as_json: output.JsonFlag = False,
 ) -> None:
     """List broken pages, unsent patches, audit tasks and detections, the most pressing first."""
@@ -61,7 +65,9 @@ def sent(ids: Ids, as_json: output.JsonFlag = False) -> None:
 
 @group.command()
 def snooze(
-    ids: Ids, days: Annotated[int, Option(min=1, max=3650, help="For how long.")] = 7, as_json: output.JsonFlag = False
+    ids: Ids,
+    days: Annotated[int, Option(min=1, max=3650, metavar="N", help="For how long.")] = 7,
+    as_json: output.JsonFlag = False,
 ) -> None:
     """Hide items for some days."""
     _mark(ids, "snoozed", as_json, days)

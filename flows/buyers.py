@@ -60,7 +60,8 @@ def _by_owner(
 
 
 def _caveats(context: Context, findings: list[Finding]) -> Iterator[str]:
-    if findings and not (context.endpoints.treg or context.endpoints.exa):
+    local = sum(sites.of(finding.subject) is None for finding in findings)
+    if local < len(findings) and not (context.endpoints.treg or context.endpoints.exa):
         yield "With no TREG_TOKEN or EXA_API_KEY, no company was looked up."
-    if local := sum(sites.of(finding.subject) is None for finding in findings):
+    if local:
         yield f"Local pages and repositories are on no site, and are left out ({local})."

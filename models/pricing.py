@@ -3,12 +3,12 @@
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from models.base import Money, Record, Stored
 from models.config import Labels
 
-Cadence = Literal["nightly", "weekly"]
+Cadence = Annotated[Literal["nightly", "weekly"], BeforeValidator(lambda typed: str(typed).strip().lower())]
 Extra = Literal["pr_drafts", "bisect", "prerequisite_proofs"]
 Amount = Annotated[Money, Field(ge=0, le=10**12)]
 Share = Annotated[Money, Field(ge=0, le=1)]

@@ -35,6 +35,8 @@ def read(path: Path) -> Costs:
     unknown = [line for line in lines if UNKNOWN.fullmatch(line.cells["cost_usd"])]
     left_out = {line.number for line in summaries + unknown}
     lines = [line for line in lines if line.number not in left_out]
+    if not lines:
+        raise BadInput(f"{path} has no amount under its heading cost_usd; put the cost of a run on each line.")
     mark = _decimal_mark(path, lines)
     values = [_amount(path, line, mark) for line in lines]
     if _ends_in_bare_total(path, lines, values):

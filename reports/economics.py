@@ -17,7 +17,7 @@ MONTHLY = ("mrr_usd", "model_usd", "compute_usd", "card_fees_usd", "fixed_usd", 
 
 def headline(economics: Economics) -> str:
     if not economics.runs:
-        return f"No runs in {'the warehouse' if economics.source == 'warehouse' else economics.source}."
+        return "No runs in the warehouse."
     figures = map(dollars, (economics.mean_usd, economics.median_usd, economics.p95_usd))
     sample = f"{counted(economics.runs, 'run')} ({economics.runs_with_model:,} used a model)"
     return "Model cost of {}: mean {}, median {}, p95 {}.".format(sample, *figures)

@@ -25,7 +25,7 @@ class NeedsKey(BadInput):
 def listed(path: Path) -> list[str]:
     """A file of things to ask for, one a line. A topic may hold commas."""
     lines = (sheets.COMMENT.sub("", sheets.BULLET.sub("", line.strip())) for line in sheets.read_text(path).split("\n"))
-    return [entry for line in lines if (entry := line.strip(' \t",;'))]
+    return [entry for line in lines if not sheets.RULE.fullmatch(entry := line.strip(' \t",;'))]
 
 
 def typed(words: Sequence[str], folder: Path) -> Sequence[str]:

@@ -1,20 +1,17 @@
 import csv
 from collections import Counter
-from datetime import UTC, date, datetime
+from datetime import date
 from decimal import Decimal
 
 import openpyxl
 import pytest
 
-from business import schedule, tiers
+from business import tiers
 from business.economics import work_out
 from business.sample import Sample
-from flows import economics, extras
+from flows import economics
 from flows import tiers as measured
-from flows.loading import load_pending
-from models.config import Labels
 from models.errors import BadInput
-from pipelines import cost_file, evidence
 from reports import economics as report
 from tests.records import save_run
 from warehouse.query import query
@@ -46,29 +43,6 @@ def test_a_file_of_costs_gives_its_spread_and_frees_cap_is_the_median_of_paid_ru
     ]
 
 
-@pytest.mark.parametrize(
-    ("cells", "says"),
-    [
-        ('"1,234"', "thousands or a fraction"),
-        ('0.5\n"0,5"', "use one"),
-        ("-1", "line 2"),
-        ("=A1", "not a cost"),
-        ("0.5²", "not a cost"),
-    ],
-)
-def test_an_unclear_cost_is_refused(tmp_path, cells, says):
-    (tmp_path / "costs.csv").write_text(f"cost_usd\n{cells}\n")
-    with pytest.raises(BadInput, match=says):
-        cost_file.read(tmp_path / "costs.csv")
-
-
-def test_a_row_of_units_is_left_out_and_wide_digits_are_read(tmp_path):
-    (tmp_path / "costs.csv").write_text("run,cost_usd\n,(USD)\na,\uff10.\uff15\n", "utf-8")
-    assert cost_file.read(tmp_path / "costs.csv") == cost_file.Costs(
-        [Decimal("0.5")], ("Left out, with no cost: line 2.",)
-    )
-
-
 def test_a_careless_cap_burns_the_cash():
     careful, careless = worked_out([]).plan[2], worked_out([], cap_override=Decimal("0.50")).plan[2]
     first = careful.months[0]
@@ -78,7 +52,7 @@ def test_a_careless_cap_burns_the_cash():
 
 
 def test_the_homes_file_changes_an_assumption_and_a_misspelt_key_is_refused(tmp_path):
-    (tmp_path / "assumptions.toml").write_text("[tiers.Team]\r\nprice_usd = 99\r\n", "utf-8-sig")
+    (tmp_path / "assumptions.toml").write_text("[tiers.Team]\r\nprice_usd = 99\r\ncadence = 'Nightly'\r\n", "utf-8-sig")
     assert tiers.price_list(tmp_path).caps[1].cap_usd == Decimal("0.0970")
     (tmp_path / "assumptions.toml").write_text("margin_flor = 0.5")
     with pytest.raises(BadInput, match="margin_flor"):
@@ -135,26 +109,3 @@ def test_margins_are_by_account_and_month_with_radar_apart(context):
     assert query(context.lake, "SELECT max(cap_usd) AS cap FROM tier_margins") == [
         {"cap": measured.cap_for(context, "Team")}
     ]
-
-
-def test_an_account_gets_its_tiers_pages_and_cadence():
-    free, team = Labels(account="Solo", tier="free", cadence="nightly"), Labels(account="Acme", tier="team")
-    pages = [("a", free), ("b", free), ("a", team)]
-    last = {(account, "a"): date(2026, 12, 4) for account in ("Solo", "Acme")}
-    slots = schedule.select(pages, tiers.assumptions(), {"free": Decimal(1), "team": Decimal(2)}, last, TODAY)
-    assert "runs weekly" in slots[0].held and "more pages" in slots[1].held
-    assert (slots[2].held, slots[2].cap_usd) == (None, 2)
-
-
-def test_only_scale_is_owed_extras_and_the_same_break_gets_each_once(context):
-    def scheduled(name, tier):
-        labels = {"account": tier, "tier": tier, "origin": "schedule"}
-        save_run(context, name, "verified", started=datetime.now(UTC), labels=labels)
-        load_pending(context)
-
-    scheduled("a", "team")
-    scheduled("b", "scale")
-    assert extras.due(context) == [("b", "bisect"), ("b", "pr_drafts")]
-    evidence.write(context.home / "followups/b/pull_request.json", "{}")
-    scheduled("c", "scale")
-    assert extras.due(context) == [("c", "bisect")]

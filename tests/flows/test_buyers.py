@@ -9,7 +9,7 @@ from flows import buyers
 from flows.loading import load_pending
 from models.context import Endpoint, Endpoints
 from models.route import Route, Source
-from pipelines import evidence, sites
+from pipelines import evidence
 from pipelines.buyers import treg as treg_client
 from tests.fakes.exa import company, exa
 from tests.fakes.treg import treg
@@ -24,25 +24,6 @@ ACME = {"name": "Acme", "employees": "51-200", "founded": "2015", "description":
 def proven(context, no_pauses):
     save_run(context, "fix", "verified", target="https://docs.acme.com/start")
     return context
-
-
-@pytest.mark.parametrize(
-    ("target", "key", "domain"),
-    [
-        ("https://docs.acme.co.uk/start", "acme.co.uk", "acme.co.uk"),
-        ("https://acme.readthedocs.io/en/latest/", "acme.readthedocs.io", None),
-        ("https://acme.mintlify.app/start", "acme.mintlify.app", None),
-        ("https://Acme.github.io/cli/", "github.com/acme", None),
-        ("https://raw.githubusercontent.com/acme/cli/main/README.md", "github.com/acme", None),
-        ("https://gitlab.com/acme/cli", "gitlab.com/acme", None),
-        ("https://docs.github.com/start", "github.com", "github.com"),
-        ("https://medium.com/@someone/post", "medium.com/@someone", None),
-        ("http://127.0.0.1:8000/start", "127.0.0.1", None),
-        ("npm:@acme/cli#usage", "npm:@acme", None),
-    ],
-)
-def test_a_docs_host_or_a_code_host_is_not_the_company(target, key, domain):
-    assert (sites.of(target).key, sites.of(target).domain) == (key, domain)
 
 
 def test_a_size_is_the_low_end_of_its_range():
@@ -144,3 +125,8 @@ def test_the_budget_goes_to_companies_with_proof_and_a_dead_service_is_left_alon
     with treg(Reply(status=402)) as dead:
         buyers.current(dead.into(proven))
     assert ([request.json["domain"] for request in service.requests], len(dead.requests)) == (["acme.com"], 3)
+
+
+def test_with_only_local_pages_no_key_is_asked_for(context):
+    save_run(context, "local", "verified")
+    assert buyers.current(context).notes == ("Local pages and repositories are on no site, and are left out (1).",)

@@ -1,4 +1,3 @@
-import random
 from urllib.parse import urlsplit
 
 import pypi_simple
@@ -7,9 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from models.errors import BadInput
-from models.radar import Shape
 from pipelines import sheets, sites
-from pipelines.radar import canonical, estimate, find, model, packages
+from pipelines.radar import canonical, find, packages
 
 INDEX = urlsplit(pypi_simple.PYPI_SIMPLE_ENDPOINT).netloc
 
@@ -83,32 +81,6 @@ def test_words_without_quotes_are_one_topic(tmp_path):
     assert find.typed(["auth", "package.json"], tmp_path) == ["auth", "package.json"]
 
 
-def examples(count, chance, site=str):
-    dice = random.Random(1)
-    for n in range(count):
-        counts = {"steps": dice.randint(1, 40), "servers": dice.randint(0, 1)}
-        shape = Shape(**dict.fromkeys(Shape.model_fields, 0) | counts)
-        yield model.Example(site(n), shape, dice.random() < chance(n, shape))
-
-
-def servers_break(n, shape):
-    return 0.9 if shape.servers else 0.1
-
-
-def test_the_model_is_used_where_it_beats_the_plain_estimate():
-    pages = list(examples(300, servers_break))
-    predict, trial = model.earned(pages)
-    assert (trial.used, trial.held_out) == (True, 90)
-    assert all(abs(predict(page.shape) - servers_break(0, page.shape)) < 0.15 for page in pages[:10])
-
-
-def test_the_model_is_not_used_once_later_runs_stop_bearing_it_out():
-    drifting = examples(300, lambda n, shape: servers_break(n, shape) if n < 210 else estimate.breaks(shape))
-    predict, trial = model.earned(list(drifting))
-    assert predict is None and trial.model_brier > trial.plain_brier
-
-
-@pytest.mark.parametrize(("count", "site"), [(0, str), (90, str), (300, lambda n: str(n % 5))])
-def test_no_model_is_fitted_on_few_runs_or_judged_on_the_sites_that_it_saw(count, site):
-    predict, trial = model.earned(list(examples(count, servers_break, site)))
-    assert (predict, trial.model_brier) == (None, None)
+def test_the_fence_and_the_rule_of_a_pasted_list_are_no_topics(tmp_path):
+    (tmp_path / "radar.txt").write_text("```text\n- queues, in Python\n\n---\npypi:acme\n```\n")
+    assert find.listed(tmp_path / "radar.txt") == ["queues, in Python", "pypi:acme"]

@@ -59,6 +59,12 @@ def context(tmp_path):
 
 
 @pytest.fixture
+def other(context, tmp_path):
+    """Another home, as on another machine."""
+    return context.model_copy(update={"home": tmp_path / "other"})
+
+
+@pytest.fixture
 def no_pauses(monkeypatch):
     monkeypatch.setattr("pipelines.judges.retries.PAUSES", (0, 0))
 

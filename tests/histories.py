@@ -36,6 +36,12 @@ class History:
         self.git("commit", "-q", "--allow-empty", "-m", subject, days_ago=days_ago, author=author)
         return self.git("rev-parse", "HEAD")
 
+    def drift(self, subject="Drop one", files=None):
+        """The README names A_ONE and A_TWO, and the code then loses the first."""
+        start = {"acme/a.py": "A_ONE = 1\nA_TWO = 2\n", "README.md": "`acme.A_ONE` `acme.A_TWO`"}
+        self.commit("Start", start | (files or {}), 9)
+        self.commit(subject, {"acme/a.py": "A_TWO = 2\n"}, 8)
+
     def audit(self, context, **options):
         return run_audit(private(context), str(self.folder), AuditOptions(**options))[0]
 

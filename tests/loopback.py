@@ -2,7 +2,6 @@
 
 import json
 import threading
-import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from email.message import Message
@@ -15,6 +14,7 @@ class Request:
     path: str
     headers: Message
     body: bytes
+    closing: threading.Event
 
     @property
     def json(self):
@@ -35,20 +35,20 @@ class Server:
 
 
 def late(request):
-    """A reply for a client whose time limit is 0.2 seconds."""
-    time.sleep(0.4)
+    """A reply that comes only when the server closes, so any time limit is met first."""
+    request.closing.wait()
     return Reply()
 
 
 @contextmanager
 def serve(answer):
     """`answer` maps a Request to a Reply. A body that is not bytes or text is sent as JSON."""
-    requests = []
+    requests, closing = [], threading.Event()
 
     class Handler(BaseHTTPRequestHandler):
         def handle_any(self):
             sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            request = Request(self.command, self.path, self.headers, sent)
+            request = Request(self.command, self.path, self.headers, sent, closing)
             requests.append(request)
             reply = answer(request)
             body, kind = reply.body, "text/plain; charset=utf-8"
@@ -72,4 +72,5 @@ def serve(answer):
         try:
             yield Server(f"http://127.0.0.1:{server.server_port}", requests)
         finally:
+            closing.set()
             server.shutdown()

@@ -58,3 +58,13 @@ def save_run(context, name, status="passed", **fields):
 
 def rows(context, sql):
     return select(context.lake, sql)[1]
+
+
+def publish(context, *made):
+    """Put rows in the lake that have no evidence folder."""
+    from warehouse import load
+    from warehouse.draft import Draft
+
+    draft = Draft()
+    draft.add("test", made)
+    load.publish(context.lake, draft)

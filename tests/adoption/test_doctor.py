@@ -1,6 +1,5 @@
+from tests.fakes.anthropic import KEY
 from tests.loopback import Reply, serve
-
-KEY = "sk-ant-test-0123456789"
 
 
 def test_doctor_gives_a_remedy_for_each_fault_and_prints_no_key(cli):

@@ -36,11 +36,20 @@ def test_every_setting_and_error_code_is_in_the_manual():
     assert not [code for code in codes if f"`{code}`" not in (ROOT / "docs/agent.md").read_text()]
 
 
+def prose_of(page):
+    return re.sub(r"(?s)```.*?```", "", page.read_text())
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.+)", prose_of(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_somewhere(page):
-    prose = re.sub(r"(?s)```.*?```|`[^`\n]*`", "", page.read_text())
-    targets = re.findall(r"\]\((?!http|#)([^)#]+)", prose)
-    assert not [target for target in targets if not (page.parent / target).exists()]
+def test_each_link_leads_to_a_file_and_a_heading_that_exist(page):
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", re.sub(r"`[^`\n]*`", "", prose_of(page))):
+        target = page.parent / (name or page.name)
+        assert target.exists() and (not anchor or anchor in anchors(target)), f"{name}#{anchor}"
 
 
 def test_every_guide_is_listed_for_agents():

@@ -55,11 +55,10 @@ def test_recomputed_hashes_do_not_pass(context, folder):
     assert problems(context, folder) == ["receipt.json differs from the warehouse's copy"]
 
 
-def test_a_changed_figure_is_caught_with_no_warehouse(context, folder, tmp_path):
+def test_a_changed_figure_is_caught_with_no_warehouse(other, folder):
     fields = json.loads((folder / "receipt.json").read_text()) | {"total_usd": "0"}
     (folder / "receipt.json").write_text(json.dumps(fields | {"sha256": receipts.own_hash(fields)}))
-    elsewhere = context.model_copy(update={"home": tmp_path / "other"})
-    assert problems(elsewhere, folder) == ["receipt.json disagrees with its evidence on total_usd"]
+    assert problems(other, folder) == ["receipt.json disagrees with its evidence on total_usd"]
 
 
 def test_bulk_issues_what_is_missing_and_blesses_no_change(context, folder, tmp_path):

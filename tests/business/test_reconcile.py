@@ -9,10 +9,8 @@ from pipelines.traces import span_log
 from pipelines.traces.ingest import Window
 from pipelines.traces.recorder import recording, span_id_of
 from tests.fakes import neatlogs
-from tests.records import NOON, rows, save_run
+from tests.records import NOON, publish, rows, save_run
 from tests.spans import MODEL, OPENLLMETRY, otlp, span
-from warehouse import load
-from warehouse.draft import Draft
 
 TOKENS = {"input_tokens": 131, "output_tokens": 7, "cache_read_tokens": 100, "cache_write_tokens": 20}
 PAID = Cost(id="paid", at=NOON, service="anthropic", purpose="repair", model=MODEL, usd=Decimal("0.000152"), **TOKENS)
@@ -33,9 +31,7 @@ def causes(run):
 
 def found_by_a_sweep(context, library, symptom):
     texts = dict.fromkeys(SweepFindingRow.model_fields, "f1") | {"scenarios": ()}
-    draft = Draft()
-    draft.add("test", [SweepFindingRow(**texts | {"library": library, "symptom": symptom, "api": "anthropic"})])
-    load.publish(context.lake, draft)
+    publish(context, SweepFindingRow(**texts | {"library": library, "symptom": symptom, "api": "anthropic"}))
 
 
 def test_a_whole_trace_agrees_and_a_killed_call_is_explained(context):

@@ -1,7 +1,6 @@
 """Anthropic's Messages API on loopback."""
 
 import json
-from contextlib import contextmanager
 
 from tests.fakes.service import fake
 from tests.loopback import Reply
@@ -30,7 +29,6 @@ def data(request):
     return json.loads(request.json["messages"][0]["content"].partition("<data>")[2].partition("</data>")[0])
 
 
-@contextmanager
 def claude(*replies):
     """Each reply is a Reply, a dict for `message`, or a function of the Request giving either. The last repeats."""
 
@@ -41,8 +39,7 @@ def claude(*replies):
             return error(400, "Not a Messages request.")
         return None
 
-    with fake("anthropic", KEY, refuse, replies, message) as service:
-        yield service
+    return fake("anthropic", KEY, refuse, replies, message)
 
 
 def _search(urls):

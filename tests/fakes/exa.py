@@ -1,7 +1,5 @@
 """Exa's search API on loopback."""
 
-from contextlib import contextmanager
-
 from tests.fakes.service import fake
 from tests.loopback import Reply
 
@@ -21,7 +19,6 @@ def results(found):
     return Reply({"requestId": "r", "results": found, "costDollars": {"total": 0.007}})
 
 
-@contextmanager
 def exa(*replies):
     """Each reply is a Reply, a list for `results`, or a function of the Request giving either. The last repeats."""
 
@@ -32,5 +29,4 @@ def exa(*replies):
             return Reply({"error": "Invalid request"}, 400)
         return None
 
-    with fake("exa", KEY, refuse, replies, results) as service:
-        yield service
+    return fake("exa", KEY, refuse, replies, results)

@@ -1,7 +1,5 @@
 """TypeSafe's System One API on loopback."""
 
-from contextlib import contextmanager
-
 from tests.fakes.service import fake
 from tests.loopback import Reply
 
@@ -26,7 +24,6 @@ def error(status, retry_after=0):
     return Reply({"detail": "Try again later."}, status, {"retry-after": retry_after})
 
 
-@contextmanager
 def jev(*replies):
     """Each reply is a Reply, a dict for `answers`, or a function of the Request giving either. The last repeats."""
 
@@ -37,5 +34,4 @@ def jev(*replies):
             return error(422)
         return None
 
-    with fake("typesafe", KEY, refuse, replies, answers) as service:
-        yield service
+    return fake("typesafe", KEY, refuse, replies, answers)

@@ -1,7 +1,6 @@
 """neatlogs on loopback: its OTLP receiver, and the API that reads traces back."""
 
 import gzip
-from contextlib import contextmanager
 from urllib.parse import parse_qsl, urlsplit
 
 from google.protobuf.json_format import MessageToDict
@@ -35,7 +34,6 @@ def received(service):
     ]
 
 
-@contextmanager
 def api(traces, alerts=(), trouble=lambda path, query: None):
     """Each trace is a dict with `traceId`, `createdAt` and `spans`. A page holds two items."""
 
@@ -64,8 +62,7 @@ def api(traces, alerts=(), trouble=lambda path, query: None):
             "data": {name: items[start : start + 2], "page": {"hasMore": more, "nextCursor": str(start + 2) * more}}
         }
 
-    with fake("neatlogs_api", TOKEN, refuse, [answer], Reply) as service:
-        yield service
+    return fake("neatlogs_api", TOKEN, refuse, [answer], Reply)
 
 
 def reading(service, context):

@@ -1,7 +1,5 @@
 """treg's company enrichment on loopback."""
 
-from contextlib import contextmanager
-
 from tests.fakes.service import fake
 from tests.loopback import Reply
 
@@ -14,7 +12,6 @@ def enriched(output, micro=1900):
     return Reply(body, headers={"X-Treg-Cost-Micro": micro})
 
 
-@contextmanager
 def treg(*replies):
     """Each reply is a Reply, a dict for `enriched`, or a function of the Request giving either. The last repeats."""
 
@@ -25,5 +22,4 @@ def treg(*replies):
             return Reply({"error": "bad_request"}, 400)
         return None
 
-    with fake("treg", KEY, refuse, replies, enriched) as service:
-        yield service
+    return fake("treg", KEY, refuse, replies, enriched)

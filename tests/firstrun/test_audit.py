@@ -20,12 +20,7 @@ def acme(tmp_path, environment):
     environment["FIRSTRUN_CACHE"] = str(tmp_path / "cache")
     acme = History(tmp_path / "acme")
     acme.git("remote", "add", "origin", "git@github.com:acme/acme.git")
-    acme.commit(
-        "Start",
-        {"acme/a.py": "A_ONE = 1\nA_TWO = 2\n", "README.md": "`acme.A_ONE` `acme.A_TWO`", "CODEOWNERS": "* @bee"},
-        9,
-    )
-    acme.commit("feat: drop one, for @bee", {"acme/a.py": "A_TWO = 2\n"}, 8)
+    acme.drift("feat: drop one, for @bee", {"CODEOWNERS": "* @bee"})
     acme.git("tag", "v1.0.0")
     return acme
 

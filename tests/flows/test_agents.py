@@ -1,16 +1,10 @@
 import gzip
-import json
-from datetime import UTC, date, datetime
 
 import pytest
 
 from flows import agents, work
 from models.errors import BadInput, OverLimit
-from models.transcript import Usage
 from pipelines.agents import lines, reading
-from pipelines.agents.ledger import costs
-from pipelines.agents.secrets import masked
-from pipelines.judges.prices import price
 from tests.histories import History
 from tests.records import rows
 from tests.transcripts import Claude, Codex
@@ -66,36 +60,6 @@ def test_a_rewritten_transcript_loses_nothing_and_a_changed_copy_is_found(contex
 def test_a_folder_with_no_transcript_is_refused(context, tmp_path):
     with pytest.raises(BadInput, match="holds no Claude Code or Codex"):
         agents.ingest(context, tmp_path)
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "export API_KEY=hunter2hunter2",
-        '{"password": "hunter2hunter2"}',
-        "curl -H 'Authorization: Bearer hunter2hunter2hunter2'",
-        "postgres://me:hunter2hunter2@db/x",
-        "first\nsk-ant-hunter2hunter2hunter2",
-        "login --token hunter2hunter2",
-        "-----BEGIN RSA PRIVATE KEY-----\n" + "hunter2hunter2\n" * 4 + "-----END RSA PRIVATE KEY-----",
-    ],
-)
-def test_a_secret_is_masked_and_its_line_stays_json(text):
-    record = json.loads(masked(json.dumps({"text": text, "token": 123456789012345}).encode()))
-    assert "hunter2" not in record["text"] and record["token"] == 123456789012345
-
-
-def test_ordinary_code_is_not_masked():
-    line = json.dumps("token = get_token(); the task-management-dashboard-page; secret=load(); 12 passed").encode()
-    assert masked(line) == line
-
-
-@pytest.mark.parametrize("tokens", [5_000, 200_000, 200_001])
-def test_a_calls_cost_is_its_list_price_on_both_sides_of_a_step(tokens):
-    usage = Usage("", "claude-sonnet-4-5", tokens, 70, 3000, 900, 400)
-    counts = dict(zip(usage._fields[2:], usage[2:], strict=True))
-    assert costs.usd(usage, date(2026, 3, 1)) == price(usage.model, at=datetime(2026, 3, 1, tzinfo=UTC), **counts)
-    assert costs.usd(usage._replace(model="unheard-of"), date(2026, 3, 1)) is None
 
 
 def test_commits_are_linked_to_their_transcripts(context, tmp_path):

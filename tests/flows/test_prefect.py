@@ -12,7 +12,7 @@ from tests.conftest import bare_environment
 from tests.fakes import exa, jev, treg
 from tests.fakes.anthropic import claude
 from tests.loopback import Reply, serve
-from tests.orchestrator import containers_left, eventually, prefect, running, states  # noqa: F401
+from tests.orchestrator import containers_left, eventually, running, states
 from tests.quickstarts import sh
 from tests.records import save_run
 from warehouse import schema
@@ -39,7 +39,7 @@ def is_running(home, name):
 
 
 @pytest.fixture
-def services(prefect):  # noqa: F811
+def services(prefect):
     """Exa, Jev and treg, with a site for radar to find and a company to look up."""
     pages = {"/llms.txt": Reply("- [Quickstart](/start)"), "/start": Reply("```sh\necho hello\n```")}
     four = dict.fromkeys(("unattended", "breaks", "read_widely", "official"), jev.noul(0.5))
@@ -58,7 +58,7 @@ def row_counts(lake):
     return query(lake, "SELECT " + ", ".join(f"(SELECT count(*) FROM {name}) AS {name}" for name in schema.tables()))[0]
 
 
-def test_a_scheduled_nightly_fills_a_new_home_and_a_second_repeats_nothing(prefect, services, cli, tmp_path):  # noqa: F811
+def test_a_scheduled_nightly_fills_a_new_home_and_a_second_repeats_nothing(prefect, services, cli, tmp_path):
     (tmp_path / "soon.yaml").write_text(SCHEDULE)
     env = prefect.context.environ | {"PREFECT_WORKER_QUERY_SECONDS": "2"}
     env |= {name: value for service in services for name, value in service.env.items()}
@@ -92,13 +92,13 @@ def test_a_scheduled_nightly_fills_a_new_home_and_a_second_repeats_nothing(prefe
     assert query(prefect.context.lake, "SELECT runs FROM account_usage WHERE kind = 'radar'") == [{"runs": 1}]
 
 
-def test_the_server_answers_no_other_site(prefect):  # noqa: F811
+def test_the_server_answers_no_other_site(prefect):
     asking = {"Origin": "https://example.com", "Access-Control-Request-Method": "POST"}
     assert httpx.options(f"{prefect.url}/deployments/", headers=asking).status_code == 400
     assert httpx.get(f"{prefect.url}/health", headers={"Host": "example.com"}).status_code == 400
 
 
-def test_a_failed_check_stops_the_reports_and_a_stage_with_no_input_says_so(prefect, cli, context, tmp_path):  # noqa: F811
+def test_a_failed_check_stops_the_reports_and_a_stage_with_no_input_says_so(prefect, cli, context, tmp_path):
     (tmp_path / ".env").write_text(f"PREFECT_API_URL={prefect.url}\r\n", "utf-16")
     (tmp_path / "models.py").write_text("raise SystemExit(9)")
     (tmp_path / "list.txt").write_text("pypi:acme, Acme, free\n")
@@ -112,7 +112,7 @@ def test_a_failed_check_stops_the_reports_and_a_stage_with_no_input_says_so(pref
     assert not (context.home / "reports").exists()
 
 
-def test_a_killed_batch_resumes_without_repeating_or_paying_again(prefect, cli, context, tmp_path):  # noqa: F811
+def test_a_killed_batch_resumes_without_repeating_or_paying_again(prefect, cli, context, tmp_path):
     page(tmp_path, "odd.md", "python -c 'import sys; sys.exit(\"The frobnicator is unhappy\")'")
     page(tmp_path, "slow.md", "echo begun", "sleep 4")
     (tmp_path / "list.csv").write_text("page,account,tier,cadence\nodd.md,Acme,scale,Daily\nabsent.md\nslow.md\n")
@@ -136,7 +136,7 @@ def test_a_killed_batch_resumes_without_repeating_or_paying_again(prefect, cli, 
     eventually(lambda: prefect.find("task_runs", task_runs={"name": {"like_": f"page 3: {tmp_path.name}/slow.md"}}))
 
 
-def test_a_batch_runs_each_page_under_its_own_projects_settings(prefect, cli, tmp_path):  # noqa: F811
+def test_a_batch_runs_each_page_under_its_own_projects_settings(prefect, cli, tmp_path):
     settings = {"ours": 'setup = ["export REGION=test"]\nstep_timeout = 9\nrun_timeout = 99', "typo": "setpu = []"}
     for name, text in (settings | {"matrix": 'python = "3.11, 3.12"\nskip = "REGION"'}).items():
         (tmp_path / name).mkdir()
@@ -173,7 +173,7 @@ def test_a_batch_outlives_its_prefect_server_and_the_next_one_works(cli, context
     assert query(context.lake, "SELECT outcome FROM runs") == [{"outcome": "passes"}] * 3
 
 
-def test_dask_workers_send_evidence_back_and_a_killed_one_costs_its_allowance(prefect, context, tmp_path):  # noqa: F811
+def test_dask_workers_send_evidence_back_and_a_killed_one_costs_its_allowance(prefect, context, tmp_path):
     page(tmp_path, "slow.md", "echo begun", "sleep 4")
     page(tmp_path, "quick.md", "echo done")
     (tmp_path / "list.txt").write_text("slow.md\nquick.md\n")

@@ -19,7 +19,7 @@ from pipelines.quickstart.planning.plan import plan
 from tests.fakes.exa import exa, page
 from tests.fakes.jev import jev, noul
 from tests.loopback import Reply, late, serve
-from tests.records import save_run
+from tests.records import rows, save_run
 from warehouse.query import query
 
 PLAIN = "# Start\n\n```sh\npip install acme\nacme go\n```\n"
@@ -49,13 +49,6 @@ def context(context, site, environment):
 
 def scan(context, *asked, **more):
     return radar.scan(context, radar.Wanted(asked, context.home.parent, **more))
-
-
-def spent(context):
-    load_pending(context)
-    return [
-        tuple(row.values()) for row in query(context.lake, "SELECT service, usd, estimated FROM costs ORDER BY called")
-    ]
 
 
 def test_with_no_key_the_plan_and_the_registry_rank_a_requirements_file(site, cli, context, tmp_path):
@@ -98,7 +91,8 @@ def test_exa_finds_and_jev_ranks_in_one_call_a_page_and_neither_is_paid_twice(si
         first, second = (scan(keyed, topic, allow_hosts=[site.url]) for topic in ("vector stores", "Vector  Stores"))
     assert (len(search.requests), len(judge.requests), second.spent_usd) == (2, 1, 0)
     assert [(page.judged_by, page.priority) for page in second.pages] == [("jev", pytest.approx(0.18))]
-    assert spent(context) == [
+    load_pending(context)
+    assert rows(context, "SELECT service, usd, estimated FROM costs ORDER BY called") == [
         ("exa", 0, False),
         ("exa", Decimal("0.007"), False),
         ("typesafe", Decimal("0.000021"), False),

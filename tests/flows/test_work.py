@@ -1,5 +1,5 @@
 import csv
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, time, timedelta
 
 import pytest
 
@@ -43,16 +43,18 @@ def test_a_dismissal_holds_until_the_page_is_mended_and_breaks_again(context):
 
 def test_a_snoozed_item_comes_back_on_its_day(context):
     save_run(context, "a", "failed")
+    began = datetime.now(UTC)
     work.mark(context, [work.current(context).items[0].id], "snoozed", days=3)
     before, found = work.current(context), work_list.gather(context.lake)
-    later = [work_list.updated(before, found, datetime.now(UTC) + timedelta(days)) for days in (2, 3)]
+    day = datetime.combine(before.items[0].until, time(), UTC)
+    assert began + timedelta(2) < day <= datetime.now(UTC) + timedelta(3)
+    later = [work_list.updated(before, found, moment) for moment in (day - timedelta(seconds=1), day)]
     assert [len(each.open) for each in later] == [0, 1]
 
 
 def test_an_audit_task_closes_when_a_later_audit_lacks_it(context, tmp_path):
     acme = History(tmp_path / "acme")
-    acme.commit("Start", {"acme/a.py": "A_ONE = 1\nA_TWO = 2\n", "README.md": "`acme.A_ONE` `acme.A_TWO`"}, 9)
-    acme.commit("Drop one", {"acme/a.py": "A_TWO = 2\n"}, 8)
+    acme.drift()
     audit = acme.audit(context)
     task = next(item for item in work.current(context).open if "README.md" in item.title)
     assert (task.kind, task.command) == ("audit_task", f"firstrun audit-issue {audit.id}")

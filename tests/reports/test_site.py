@@ -1,12 +1,8 @@
-"""The site, the report and the viewer, in Chromium."""
+"""The site and the HTML report, on disk and in Chromium."""
 
-import base64
-import json
-import random
 import re
 import shutil
 import threading
-import zlib
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
@@ -22,14 +18,12 @@ from flows.jobs import site as job
 from flows.site.build import build
 from models.errors import BadInput
 from models.rows.sweeps import SweepFindingRow, SweepResultRow, SweepRow
-from tests.browser import chromium, tab  # noqa: F401
 from tests.conftest import bare_context
 from tests.histories import History
-from tests.records import NOON, save_run
-from tests.reports.homes import HOSTILE, add_bisect, mended_run
+from tests.records import NOON, publish, save_run
+from tests.reports.browser import tab
+from tests.reports.mended import HOSTILE, add_bisect, mended_run
 from tests.transcripts import Claude
-from warehouse import load
-from warehouse.draft import Draft
 
 PRIVATE = ("Globex", "wiki.corp", "unreleased", "Author A", "Paddle", "All tests pass", "Cash by")
 
@@ -43,9 +37,7 @@ def add_sweep(context):
     known = {"scenarios": [same["scenario"]], "first_sweep": "s", "issue_url": "javascript:alert(1)"}
     sweep = SweepRow(id="s", packages=(), started=NOON, seconds=1, whole=True, scenarios=1, findings=1, **library)
     rows = [SweepResultRow(**same, **where, **wrong), SweepFindingRow(id="f", **same, **library, **about, **known)]
-    draft = Draft()
-    draft.add("test", [sweep, *rows])
-    load.publish(context.lake, draft)
+    publish(context, sweep, *rows)
 
 
 @pytest.fixture(scope="module")
@@ -131,7 +123,7 @@ def test_each_page_of_an_empty_site_says_what_to_run(cli, tmp_path):
     assert len(pages) == 7 and all(page.css_first("main code").text().startswith("firstrun ") for page in pages)
 
 
-def test_every_page_fits_a_phone_and_keeps_hostile_text_as_text(chromium, made):  # noqa: F811
+def test_every_page_fits_a_phone_and_keeps_hostile_text_as_text(chromium, made):
     site, hostile = made.internal, set()
     files = [*site.glob("*.html"), *site.glob("audits/*"), site / "runs/mended.html", next(site.glob("pages/*"))]
     with tab(chromium, viewport={"width": 360, "height": 700}, color_scheme="dark") as page:
@@ -147,7 +139,7 @@ def test_every_page_fits_a_phone_and_keeps_hostile_text_as_text(chromium, made):
     assert sorted(titles) == ["Cash (USD)", "Model cost of a run (USD)", "Month", "Runs"]
 
 
-def test_the_run_log_is_searched_and_filtered_by_keyboard_under_a_web_path(chromium, made):  # noqa: F811
+def test_the_run_log_is_searched_and_filtered_by_keyboard_under_a_web_path(chromium, made):
     server = ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=made.folder))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with server, tab(chromium) as page:
@@ -164,7 +156,7 @@ def test_the_run_log_is_searched_and_filtered_by_keyboard_under_a_web_path(chrom
         server.shutdown()
 
 
-def test_a_report_is_one_file_that_replays_the_break_and_then_the_proof(chromium, made, tmp_path):  # noqa: F811
+def test_a_report_is_one_file_that_replays_the_break_and_then_the_proof(chromium, made, tmp_path):
     with tab(chromium) as page:
         page.clock.install()
         page.goto(report.write(made.context, made.run, tmp_path, html=True).as_uri())
@@ -177,107 +169,3 @@ def test_a_report_is_one_file_that_replays_the_break_and_then_the_proof(chromium
         page.keyboard.press("ArrowRight")
         expect(page.locator("output")).to_have_text("First run, step 3 of 4: exit 2, 0.1 s")
         expect(page.locator(".player .error")).to_have_text("No such option: --years")
-
-
-def test_the_viewer_draws_a_code_as_the_site_draws_its_run(chromium, made):  # noqa: F811
-    code = report.share_code(made.context, made.run)
-    outline = """story => [...story.querySelectorAll("*")].map(node => [
-        node.tagName, Object.fromEntries([...node.attributes].map(one => [one.name, one.value])),
-        node.children.length ? "" : node.textContent])"""
-    with tab(chromium) as page:
-        page.goto((made.public / "runs/mended.html").as_uri())
-        drawn = page.locator(".story").evaluate(outline)
-        page.goto(f"{(made.public / 'view.html').as_uri()}#{code}")
-        assert page.locator(".story").evaluate(outline) == drawn
-        page.click(".steps nav a")
-        assert page.url.endswith(code)
-        page.goto((made.public / "view.html").as_uri())
-        page.fill("textarea", "<https://example.com/view.html#" + "\r\n".join(re.findall(".{1,70}", code)) + ">")
-        page.click("form button")
-        expect(page.locator(".story h1")).to_have_text("Docs bug, with a proven fix")
-
-
-def packed(content):
-    content = content if isinstance(content, bytes) else json.dumps(content).encode()
-    return "fr1." + base64.urlsafe_b64encode(zlib.compress(content, 9)).decode().rstrip("=")
-
-
-def opened(page, codes):
-    """For each code, the viewer's refusal, or `drawn`. Any other error is thrown."""
-    script = """async codes => {
-        const rules = JSON.parse(document.forms.viewer.dataset.rules), answers = [];
-        for (const code of codes) {
-            try {
-                draw(await unpack(code, rules)).querySelectorAll(".steps").forEach(addReplay);
-                answers.push("drawn");
-            } catch (error) {
-                if (!(error instanceof Refusal)) throw new Error(`${error} from ${code}`);
-                answers.push(error.message);
-            }
-        }
-        return answers;
-    }"""
-    return page.evaluate(script, codes)
-
-
-def mutated(value, chance):
-    odd = [None, 0, -1, 1e308, True, "", "constructor", "\ud800", HOSTILE, [], {}, [[]], [None], {"__proto__": {}}]
-    if chance.random() < 0.004:
-        return chance.choice(odd)
-    if isinstance(value, dict):
-        return {key: mutated(inner, chance) for key, inner in value.items() if chance.random() > 0.001}
-    if isinstance(value, list):
-        return [mutated(inner, chance) for inner in value for _ in range(chance.choices([1, 0, 2], [60, 1, 1])[0])]
-    return value
-
-
-def fuzzed(story, seed):
-    chance = random.Random(seed)
-    code = list(packed(mutated(story, chance)))
-    if chance.random() < 0.2:
-        at = chance.randrange(len(code))
-        code[at : at + chance.choice([0, 1, 9999])] = chance.choices("A_-=#%. \u202e", k=chance.randrange(3))
-    return "".join(code)
-
-
-def test_the_viewer_opens_or_refuses_any_code_and_bounds_what_it_unpacks(chromium, made):  # noqa: F811
-    story = report.Shown(made.context, made.run).story().model_dump(mode="json")
-    refusals = {
-        packed(b" " * 40_000_000): "more than 500,000 bytes",
-        "fr1." + "A" * 60_000: "at most 60,000 characters",
-        "fr2.AAAA": "newer FirstRun",
-        "hello": "not a share code",
-        packed(story)[:-9]: "damaged",
-        packed(b"[" * 200_000 + b"]" * 200_000): "damaged",
-        packed(None): "damaged",
-        packed(story | {"tone": 'good" onclick="alert(1)'}): "damaged",
-        packed(story | {"tracks": []}): "damaged",
-    }
-    with tab(chromium) as page:
-        page.goto((made.public / "view.html").as_uri())
-        for answer, wanted in zip(opened(page, list(refusals)), refusals.values(), strict=True):
-            assert wanted in answer
-        assert 20 < opened(page, [fuzzed(story, seed) for seed in range(200)]).count("drawn") < 180
-
-
-def with_every_text(value, text):
-    if isinstance(value, dict):
-        return {key: inner if key in ("tone", "kind") else with_every_text(inner, text) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [with_every_text(inner, text) for inner in value]
-    return text if isinstance(value, str) else value
-
-
-@pytest.mark.parametrize("path", ["../../outside.html", '"><img src="../outside.png">'])
-def test_a_path_in_a_code_is_shown_and_never_loaded_or_linked(chromium, made, path):  # noqa: F811
-    story = with_every_text(report.Shown(made.context, made.run).story().model_dump(mode="json"), path)
-    with tab(chromium) as page:
-        asked = []
-        page.on("request", lambda request: asked.append(request.url.rpartition("/")[2]))
-        page.goto(f"{(made.public / 'view.html').as_uri()}#{packed(story)}")
-        expect(page.locator(".story h1")).to_have_text(path)
-        links = page.locator("#view [href], #view [src]").evaluate_all(
-            "all => all.map(one => one.getAttribute('href'))"
-        )
-    assert links == [f"#step-{n + 1}" for n in range(len(story["scenes"]))]
-    assert sorted(asked) == ["site.css", "site.js", "view.html"]

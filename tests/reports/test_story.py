@@ -1,26 +1,11 @@
-import base64
-import json
-import random
-import zlib
-from pathlib import Path
-
-import pytest
-
 from flows import report
-from models.errors import BadInput, OverLimit
-from reports import share
-from reports.redaction import Redaction
 from reports.story.tell import tell
 from tests.records import run_state
-from tests.reports.homes import add_bisect, attempt, mended_run, result, runbook
+from tests.reports.mended import add_bisect, attempt, mended_run, result, runbook
 
 
 def results(story):
     return [[one.result for one in scene.tries] for scene in story.scenes]
-
-
-def unpacked(code):
-    return json.loads(zlib.decompress(base64.urlsafe_b64decode(code.removeprefix("fr1.") + "==")))
 
 
 def test_the_proof_lies_beside_the_first_run_though_the_fix_added_a_step(context, tmp_path):
@@ -74,54 +59,3 @@ def test_the_bisect_is_in_the_order_of_its_releases(context, tmp_path):
         ("1.10", "breaks"),
     ]
     assert timeline.text.startswith("acme 1.10 (2026-03-01) broke the page.")
-
-
-@pytest.mark.parametrize(
-    ("text", "shown"),
-    [
-        ("in /srv/acme/src/a.py", "in src/a.py"),
-        ("cd /srv/acme", "cd ."),
-        ("/srv/acme2/a /root/srv/acme/a /tmp/a", "/srv/acme2/a /root/srv/acme/a /tmp/a"),
-        ("read /tmp/page.md.", "read page.md."),
-        ("https://me:hunter2@example.com/simple", "https://me:***@example.com/simple"),
-    ],
-)
-def test_only_this_machines_paths_are_taken_out(text, shown):
-    assert Redaction({"/tmp/page.md": "page.md"}, [Path("/srv/acme"), Path("/tmp")]).text(text) == shown
-
-
-def test_a_report_and_a_code_name_no_path_and_leave_the_receipt_intact(cli, context, tmp_path):
-    folder = mended_run(context, tmp_path / "repo")
-    page = Path(cli("report", "last", "--html", "--json").json["file"]).read_text()
-    shared = cli("share", "mend", "--site", "https://example.com/docs/index.html", "--json").json
-    assert "built src" in page and str(tmp_path) not in page + json.dumps(unpacked(shared["code"]))
-    assert shared["link"] == f"https://example.com/docs/view.html#{shared['code']}"
-    assert "# Docs bug, with a proven fix" in cli("report").out
-    with pytest.raises(BadInput, match="evidence"):
-        report.write(context, folder, folder.path, html=True)
-
-
-def noisy(steps, text=0, output=0):
-    def noise(size, source=random.Random(1)):  # noqa: B008
-        return source.randbytes(size).hex()
-
-    ran = [result(n, f"echo {noise(text)}", f"{noise(output)}the end") for n in range(1, steps + 1)]
-    state = run_state("one", attempts=(attempt("first", *ran),))
-    return lambda keep: tell(state, runbook(), "", None, keep)
-
-
-def test_outputs_are_cut_from_the_start_until_a_code_fits():
-    code = share.code(noisy(100, output=5000))
-    lines = unpacked(code)["scenes"][0]["tries"][0]["lines"]
-    assert len(code) <= share.LIMITS["code"]
-    assert lines[1]["text"] == "9,707 earlier characters are left out." and lines[2]["text"].endswith("the end")
-
-
-def test_a_run_that_fits_no_code_is_refused_with_the_limit():
-    with pytest.raises(OverLimit, match="60,000 characters"):
-        share.code(noisy(100, text=1000))
-
-
-@pytest.mark.parametrize("page", ["", "/", "/index.html", "/view.html#fr1.old", "/?q=a"])
-def test_any_address_of_a_site_gives_its_viewer(page):
-    assert share.link(f"https://example.com/site{page}", "fr1.new") == "https://example.com/site/view.html#fr1.new"

@@ -6,7 +6,7 @@ import pytest
 
 from flows import checking
 from flows.loading import load_pending
-from models.errors import CheckFailed
+from models.errors import CheckFailed, FirstRunError
 from tests.conftest import bare_context
 from tests.records import NOON, save_run
 from warehouse import store, suites
@@ -76,5 +76,5 @@ def test_a_check_of_a_missing_column_is_a_fault_and_no_pass(context):
     save_run(context, "a")
     load_pending(context)
     expect = [{"says": "x", "type": "expect_column_values_to_not_be_null", "column": "misspelt"}]
-    with pytest.raises(Exception, match="could not judge"):
+    with pytest.raises(FirstRunError, match="could not judge"):
         suites.check(context.lake, [suites.Suite("typo", "FROM runs", ["runs"], ["id"], expect)])

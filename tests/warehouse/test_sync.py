@@ -12,11 +12,6 @@ from warehouse.query import query
 from warehouse.upkeep import compact
 
 
-@pytest.fixture
-def other(context, tmp_path):
-    return context.model_copy(update={"home": tmp_path / "other"})
-
-
 def ids(context):
     return [row["id"] for row in query(context.lake, "SELECT id FROM runs ORDER BY 1")]
 

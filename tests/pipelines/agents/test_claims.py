@@ -158,7 +158,7 @@ def test_each_runners_summary_decides_behind_a_pipe(agent, command, passing, fai
         ([], "I fixed the race in the scheduler.", "recorded"),
     ],
 )
-def test_the_record_decides(agent, steps, said, verdict):
+def test_a_claims_verdict_follows_from_the_commands_before_it(agent, steps, said, verdict):
     agent.edit("app.py")
     for step in steps:
         agent.run(*step)
@@ -223,7 +223,7 @@ def damaged(value, draw):
 
 
 @given(st.sampled_from([Claude, Codex]), st.data())
-def test_a_field_of_any_type_is_survived(vendor, data):
+def test_a_field_of_any_type_loses_no_line_of_the_transcript(vendor, data):
     first, *rest = vendor().edit("a.py").run("pytest", PASSED).say("I edited a.py. Tests pass.").records
     lines = [json.dumps(record).encode() for record in (first, *(damaged(one, data.draw) for one in rest))]
     session = reading.read(lines, "fuzzed")

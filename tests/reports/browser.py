@@ -1,18 +1,11 @@
-"""Debian's Chromium, driven by Playwright."""
+"""A tab of Chromium, driven by Playwright."""
 
-import shutil
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
-import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect
 
-
-# Not for the session: Playwright runs an event loop, beside which no other test could start one.
-@pytest.fixture(scope="module")
-def chromium():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+expect.set_options(timeout=60_000)
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from pipelines.quickstart import blame
 from pipelines.quickstart.reader.judging import defines
 from pipelines.quickstart.repair import rules
 from pipelines.quickstart.repair.rules.missing_service import refused_ports
+from pipelines.quickstart.repair.rules.new_terminal import lost
 from pipelines.quickstart.repair.rules.not_on_path import programs
 from pipelines.quickstart.repair.rules.renamed_program import namesake
 from pipelines.quickstart.scene import LOCAL_HOSTS, Scene
@@ -30,7 +31,13 @@ LOCAL_ADDRESS = re.compile(r"localhost|127\.0\.0\.1")
 def diagnose(scene: Scene, precedents: Sequence[Precedent], consult: Callable[[Scene], Diagnosis]) -> Diagnosis:
     """`consult` asks the classifier, the paid judges and the person, for an error that no rule knows."""
     rule = None if scene.result.fault == "output" else blame.match(scene.output)
-    if fact := _limit(scene) or _index_down(scene) or _prerequisite(scene) or _secret(scene, rule):
+    if (
+        fact := _limit(scene)
+        or _index_down(scene)
+        or _new_terminal(scene)
+        or _prerequisite(scene)
+        or _secret(scene, rule)
+    ):
         return fact
     past = {precedent.signature: precedent for precedent in precedents}.get(scene.signature)
     if past and past.source == "person":
@@ -67,6 +74,12 @@ def _index_down(scene: Scene) -> Diagnosis | None:
     log = scene.walk.reader.desk.control.ask(f"pip index versions -vv --retries 1 {package[1]}").output
     if re.search(r"Could not fetch URL \S+ (?!404)", log):
         return _ruled("network", "The package index did not answer.")
+    return None
+
+
+def _new_terminal(scene: Scene) -> Diagnosis | None:
+    if names := lost(scene):
+        return _ruled("docs_bug", f"The page has the reader open another terminal, which lacks {' and '.join(names)}.")
     return None
 
 

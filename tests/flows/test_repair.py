@@ -37,6 +37,14 @@ CHEAT = HONEST | {"edits": [{"step": 1, "old": "print(", "new": "if False: print
 
 FIXES = {
     "missing cd": (sh("mkdir site", "echo 'print(1)' > site/build.py", "python build.py"), ["+cd site"]),
+    "a new terminal": (
+        sh("export A=1 # a", "export B=2") + "In another terminal:\n\n" + sh('touch "$B"'),
+        ["+export B=2"],
+    ),
+    "a misspelt extra": (
+        sh("pip install idna[al]==3.10"),
+        ["-pip install idna[al]==3.10", "+pip install idna[all]==3.10"],
+    ),
     "not on path": (sh("echo true > acme", "chmod +x acme", "acme -v"), ["-acme -v", "+./acme -v"]),
     "not executable": (sh("echo true > acme", "./acme"), ["+chmod +x ./acme"]),
     "a slip in a name, then in the imports": (

@@ -17,6 +17,7 @@ from pipelines.quickstart.planning import (
     requirements,
     sections,
     servers,
+    terminals,
     unnamed,
 )
 from pipelines.quickstart.planning.draft import Draft
@@ -46,7 +47,7 @@ def _add_page(draft: Draft, page: Page, document: Document) -> None:
     draft.readme = sections.is_readme(page)
     draft.known |= _programs(document)
     draft.spoken = naming.files_in(" ".join(re.findall(r"`([^` ]+\.\w+)`", _prose(document))))
-    followed = path.through(draft, page, document)
+    followed, first = path.through(draft, page, document), len(draft.steps)
     for item in followed:
         if isinstance(item, Block):
             blocks.add(draft, item)
@@ -55,6 +56,7 @@ def _add_page(draft: Draft, page: Page, document: Document) -> None:
                 servers.follow(draft, item.text)
             requirements.note(draft, item)
     by_hand.note(draft, followed)
+    terminals.mark(draft, first, [item.text for item in document.items if isinstance(item, Prose)])
 
 
 def _prose(document: Document) -> str:

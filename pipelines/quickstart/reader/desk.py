@@ -28,21 +28,25 @@ class Desk:
         self.container = container
         self.control = Control(container)
         self.jobs: list[Job] = []
+        self.lost: set[Terminal] = set()
+        """Terminals whose shell has ended or was given to a server, and takes no more commands."""
         self._env = env
         self._opened: list[Terminal] = []
-        self.terminal = self._open("")
+        self.terminal = self.open("")
 
     def another(self, then: str = "") -> Terminal:
         """A terminal with the variables, functions and folder of the one in use."""
-        return self._open(f"{self.terminal.state}; {then}")
+        return self.open(f"{self.terminal.state}; {then}")
 
     def leave_running(self, step: Step, terminal: Terminal) -> None:
         self.jobs.append(Job(step, terminal, terminal))
+        self.lost.add(terminal)
         if terminal is self.terminal:
             # Pages differ on where a second terminal starts, so `cd project` works from either place.
             self.terminal = self.another(f"CDPATH=:{shlex.quote(self.container.workdir)}")
 
     def restart_shell(self) -> None:
+        self.lost.add(self.terminal)
         self.terminal = self.another(". ~/.bashrc")
 
     def ask(self, script: str, timeout: int = 60) -> Completed:
@@ -59,6 +63,6 @@ class Desk:
             terminal.close()
         self.control.close()
 
-    def _open(self, start: str) -> Terminal:
+    def open(self, start: str) -> Terminal:
         self._opened.append(Terminal(self.container, self.control, self._env, start))
         return self._opened[-1]

@@ -6,7 +6,7 @@ import signal
 from models.run import Fault
 from models.runbook import Step
 from pipelines.quickstart import blame
-from pipelines.quickstart.reader import comparing, listings
+from pipelines.quickstart.reader import comparing, listings, status_zero
 from pipelines.quickstart.reader.waiting import Seen
 from pipelines.quickstart.tables import cue
 from pipelines.sandbox.shell.strict import READS_STATUS
@@ -44,6 +44,8 @@ def judge(step: Step, seen: Seen, earlier: str, following: Step | None) -> Fault
     if not (step.expect or step.fails or cue("installs").search(step.text)) and _stopped_short(seen.output, supplied):
         return "exit"
     if not step.fails and (_swallowed(step, seen.output, supplied) or _ran_no_test(step, seen.output, supplied)):
+        return "exit"
+    if status_zero.failed(step, seen, supplied):
         return "exit"
     if cue("calls_own_server").search(step.text) and not (step.expect or step.fails):
         return "request" if cue("failed_anyway").search(seen.output) else None

@@ -8,11 +8,12 @@ from models.config import RunOptions
 from models.run import Fault, StepResult
 from models.runbook import Step
 from pipelines.masking import mask, mask_url_passwords
-from pipelines.quickstart.reader import file_steps, servers, shell_steps
+from pipelines.quickstart.reader import extras, file_steps, servers, shell_steps
 from pipelines.quickstart.reader.code_steps import Interpreters
 from pipelines.quickstart.reader.desk import Desk
 from pipelines.quickstart.reader.judging import judge
 from pipelines.quickstart.reader.secrets import filled_in
+from pipelines.quickstart.reader.terminals import Terminals
 from pipelines.quickstart.reader.waiting import Seen
 from pipelines.quickstart.tables import cue
 from pipelines.sandbox.container import Container
@@ -30,6 +31,7 @@ class Reader:
         self.desk = Desk(container, {**env, **self._secrets})
         self._options, self._hidden = options, (*hidden, *self._secrets.values())
         self._interpreters = Interpreters(self.desk)
+        self._terminals = Terminals(self.desk)
         self._earlier = ""
         self._status = 0
         self._edited = False
@@ -37,6 +39,7 @@ class Reader:
 
     def follow(self, step: Step, later: Sequence[Step], timeout: float) -> StepResult:
         started = time.monotonic()
+        self._terminals.go_to(step)
         self._prepare(step, timeout)
         modules = WRITTEN_MODULE.findall(f">{step.path}" if step.kind == "file" else step.text)
         # Python takes a module of the same size, saved in the same second, for the one that it has compiled.
@@ -44,6 +47,8 @@ class Reader:
             time.sleep(max(0, self._written[name] + 1 - time.monotonic()))
         seen = self._persist(step, later, timeout)
         self._written |= dict.fromkeys(modules, time.monotonic())
+        self._terminals.review(step, seen, self._earlier)
+        extras.review(self.desk, step, seen)
         fault = judge(step, seen, self._earlier, later[0] if later else None)
         if fault and (limit := self.desk.container.limit_hit()):
             fault, seen.output = "memory", f"{seen.output}\n{limit}"

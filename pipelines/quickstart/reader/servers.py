@@ -114,7 +114,7 @@ def _status(desk: Desk, job: Job) -> int | None:
         return ending.status if ending else None
     if desk.control.ask(f"test -e /proc/{job.pid}").exit_code == 0:
         return None
-    if job.terminal is not desk.terminal:
+    if job.terminal in desk.lost:
         return 0
     job.terminal.start(f"wait {job.pid} 2>/dev/null; __fr_failed=$?")
     ending = job.terminal.ending(10)

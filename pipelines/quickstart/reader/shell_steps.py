@@ -24,7 +24,15 @@ def run(desk: Desk, step: Step, timeout: float, last_status: int) -> Seen:
         return Seen(str(error), fault="unsupported")
     if strict.leaves_a_job(step.text):
         return _start_job(desk, step, timeout, last_status)
-    return send(desk, step, strict.rewrite(step.text), timeout, last_status)
+    first = desk.terminal
+    # Only a job's own shell knows how it ended, so no server may hold that shell.
+    aside = step.kind == "server" and any(job.terminal is first for job in desk.jobs)
+    if aside:
+        desk.terminal = desk.another()
+    seen = send(desk, step, strict.rewrite(step.text), timeout, last_status)
+    if aside and not seen.running:
+        desk.terminal = first
+    return seen
 
 
 def _start_job(desk: Desk, step: Step, timeout: float, last_status: int) -> Seen:

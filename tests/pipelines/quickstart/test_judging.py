@@ -55,6 +55,41 @@ def test_a_step_is_judged_by_what_the_page_meant(earlier, fields, output, status
     assert judge(step, Seen(output, Ending(status)), earlier, None) == fault
 
 
+NO_TABLE = 'psql:a.sql:2: ERROR:  relation "b" does not exist'
+WRONG_TYPE = "(error) WRONGTYPE Operation against a key holding the wrong kind of value"
+
+
+@pytest.mark.parametrize(
+    ("command", "fields", "output", "verdict"),
+    [
+        ('acme build || echo "Build failed"', {}, "Build failed", "break"),
+        ('test -f a && echo OK || echo "FAILED: $f"', {}, "FAILED: a", "break"),
+        ('acme build || echo "Build failed"', {}, "Built", "pass"),
+        ('acme build || echo "Build failed"', {"expect": "Build failed"}, "Build failed", "pass"),
+        ('acme build || echo "Build failed"', {"hedged": True}, "Build failed", "note"),
+        ('mkdir a || echo "It is there"', {}, "mkdir: a: File exists\nIt is there", "pass"),
+        ('acme gpu || echo "Failed, using the CPU instead"', {}, "Failed, using the CPU instead", "note"),
+        ('command -v jq || echo "Error: no jq"', {}, "Error: no jq", "note"),
+        ('cat missing.txt || echo "It failed"', {}, "It failed", "note"),
+        (r"find . -exec sed -i s/a/b {} \;", {}, "sed: -e expression #1, char 5: unterminated `s'", "break"),
+        (r"find . -exec jq . {} \;", {}, "find: 'jq': No such file or directory", "break"),
+        (r"find . -exec grep a {} \;", {}, "grep: .: Is a directory", "pass"),
+        (r"find . -exec cat {} \;", {}, "cp: a: No such file or directory", "pass"),
+        ("psql -f a.sql", {}, NO_TABLE, "break"),
+        ("cat a.log", {}, NO_TABLE, "pass"),
+        ("echo 'drop table b' | psql", {}, NO_TABLE, "note"),
+        ("echo 'select * from b -- this fails' | psql", {}, NO_TABLE, "note"),
+        ("psql -f a.sql", {}, 'ERROR:  role "a" already exists', "note"),
+        ("redis-cli lpush a 1", {}, WRONG_TYPE, "break"),
+        ("redis-cli lpush a 1", {"expect": WRONG_TYPE}, WRONG_TYPE, "pass"),
+    ],
+)
+def test_a_complaint_behind_status_0_breaks_unless_the_page_reckons_with_it(command, fields, output, verdict):
+    step = Step(n=1, kind="shell", text=command, file="a.md", line=1, end_line=1, **fields)
+    seen = Seen(output, Ending(0))
+    assert ("break" if judge(step, seen, "", None) else "note" if seen.notes else "pass") == verdict
+
+
 @pytest.mark.parametrize(("saved_next", "fault"), [("calc.py", None), ("other.py", "exit")])
 def test_a_test_may_fail_for_want_of_the_module_that_is_written_next(saved_next, fault):
     place = {"n": 1, "file": "a.md", "line": 1, "end_line": 1}

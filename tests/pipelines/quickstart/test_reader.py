@@ -17,6 +17,7 @@ from tests.quickstarts import block, console, run, runbook_of, saved, sh
 
 CURL = "node -e \"fetch('http://localhost:8111/items').then(r => r.text()).then(console.log)\""
 FETCH = "python -c \"import urllib.request as u; print(u.urlopen('http://localhost:{}/{}').read().decode())\""
+ANOTHER = "In another terminal:\n\n"
 
 
 @pytest.fixture(scope="module")
@@ -97,6 +98,12 @@ PASSING = {
     + sh("python worker.py")
     + "In another terminal:\n\n"
     + sh("ls up"),
+    "the first terminal gets back what both have set": sh("export A=1 PATH=/a:$PATH")
+    + ANOTHER
+    + sh('test -z "$A"', "B=2 PATH=/b:$PATH")
+    + "Back in the first terminal:\n\n"
+    + sh("[[ $A$B$PATH == 12/b:/a:* ]]"),
+    "a new terminal reads the profile": sh("echo 'export KEPT=1' >> ~/.bashrc") + ANOTHER + sh("printenv KEPT"),
 }
 BREAKING = {
     "the first of two commands": (sh("false; echo ready"), "exit"),
@@ -126,6 +133,14 @@ BREAKING = {
         sh("mkfifo go", "sh -c 'cat go; exit 2' &", "echo >go; tail --pid=$! -s 0.1 -f /dev/null"),
         "server",
     ),
+    "a silent job that dies beside a server": (
+        sh("mkfifo go", "sh -c 'cat go; exit 2' &", "job=$!", "python -m http.server 8112")
+        + sh("echo >go; tail --pid=$job -s 0.1 -f /dev/null"),
+        "server",
+    ),
+    "a variable that another terminal lacks": (sh("export A=1") + ANOTHER + sh("printenv A"), "exit"),
+    "a lost variable that leaves a gap": (sh("A=1") + ANOTHER + sh('touch "a$A"'), "exit"),
+    "what find runs": (sh("touch a", r"find . -name a -exec cp {} nowhere/b \;"), "exit"),
     "an error page for a reply": (sh("python -m http.server 8111 &") + console(f"$ {CURL}", '{"items": []}'), "output"),
     "an address that is not found": (
         sh("python -m http.server 8110") + "Open http://localhost:8110/docs in your browser.\n",
@@ -151,6 +166,18 @@ def test_a_failure_is_not_hidden(follow, name):
 def test_ending_the_input_is_a_guess_only_where_it_is_kept(follow):
     _, walk = follow(sh("wc -l", "cat > notes"))
     assert [result.guessed for result in walk.results] == [False, True]
+
+
+def test_a_new_terminal_keeps_the_folder_with_a_note(follow):
+    broke, walk = follow(sh("mkdir a", "cd a", "touch b") + ANOTHER + sh("cat b") + ANOTHER + sh("cd a", "cat b"))
+    assert broke is None
+    assert [result.n for result in walk.results if result.notes] == [4]
+
+
+def test_an_extra_that_is_gone_is_a_note(follow):
+    broke, walk = follow(sh("pip install six[all]"))
+    assert broke is None
+    assert "six has no extra 'all'" in walk.results[-1].notes[0]
 
 
 def test_a_step_of_builtins_starts_no_process(follow):

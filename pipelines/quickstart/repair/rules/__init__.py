@@ -11,6 +11,7 @@ from pipelines.quickstart.repair.rules import (
     dependency_moved,
     known_change,
     listed_package,
+    misnamed_extra,
     missing_cd,
     missing_context,
     missing_extra,
@@ -21,6 +22,7 @@ from pipelines.quickstart.repair.rules import (
     missing_tool,
     misspelt_file,
     moved_import,
+    new_terminal,
     not_executable,
     not_on_path,
     python_floor,
@@ -49,7 +51,9 @@ PREREQUISITES: tuple[Rule, ...] = (
 # A change that works on today's releases comes before a pin.
 DOCS: tuple[Rule, ...] = (
     damaged_text,
+    new_terminal,
     known_change,
+    misnamed_extra,
     missing_extra,
     not_on_path,
     not_executable,

@@ -14,6 +14,7 @@ from filelock import FileLock
 
 from models.sandbox import Prerequisite, SandboxOptions
 from pipelines.sandbox.bench import open_bench
+from pipelines.sandbox.engines.discovery import connect
 from pipelines.sandbox.engines.engine import answering
 from tests.conftest import CACHE, bare_context
 
@@ -32,6 +33,10 @@ def sh(container, script, **keywords):
     done = container.run(["bash", "-ec", script], **keywords)
     assert done.exit_code == 0, done.output
     return done.output.strip()
+
+
+def containers(context):
+    return {each["Id"] for each in connect(context).api.containers(all=True)}
 
 
 def on(context, engine, address=None):

@@ -9,8 +9,7 @@ from models.config import RunOptions
 from models.errors import SandboxFailed
 from pipelines.quickstart import run_folder
 from pipelines.sandbox.engines import podman
-from pipelines.sandbox.engines.discovery import connect
-from tests.engines import bench_for, on
+from tests.engines import bench_for, containers, on
 from tests.quickstarts import sh, write
 
 
@@ -37,10 +36,6 @@ def kill(services):
     [(process, _)] = services
     process.kill()
     process.wait()
-
-
-def containers(context):
-    return {found["Id"] for found in connect(context).api.containers(all=True)}
 
 
 @pytest.mark.parametrize(

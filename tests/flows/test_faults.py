@@ -2,6 +2,8 @@
 
 import json
 import os
+import signal
+import socket
 import subprocess
 
 import pytest
@@ -9,23 +11,54 @@ import pytest
 from flows.loading import load_pending
 from pipelines.sandbox.engines.discovery import connect
 from tests.conftest import FIRSTRUN
+from tests.engines import containers
 from tests.loopback import Reply, serve
+from tests.orchestrator import eventually
 from tests.quickstarts import run, sh, write
 from tests.records import save_run
 from warehouse.query import query
 
 
-def test_a_container_that_is_killed_gives_no_verdict_and_the_run_resumes(cli, tmp_path, environment, context):
-    command = [FIRSTRUN, write(tmp_path, sh("echo one", "sleep 3")), "--json"]
-    with subprocess.Popen(
-        command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    ) as process:
+@pytest.fixture
+def paused(tmp_path, environment):
+    """The process of a run that rests in its second step, and its state. The secret lets a resumed run go through."""
+    page = write(tmp_path, sh("echo one", 'sleep "$PAUSE"', "echo two"))
+    command, pipes = (
+        [FIRSTRUN, page, "--secret", "PAUSE", "--json"],
+        dict.fromkeys(("stdout", "stderr"), subprocess.PIPE),
+    )
+    with subprocess.Popen(command, env=environment | {"PAUSE": "600.0000"}, text=True, **pipes) as process:
         assert any("sleep" in line for line in process.stderr)
-        state = json.loads(next(tmp_path.glob("home/runs/*/state.json")).read_text())
-        connect(context).api.kill(state["attempts"][0]["container"])
-        error = json.load(process.stdout)["error"]
-    assert (process.returncode, error["code"], "--resume" in error["message"]) == (4, "sandbox_failed", True)
-    assert cli("run", "--resume", "last", "--json").json["outcome"] == "passes"
+        yield process, json.loads(next(tmp_path.glob("home/runs/*/state.json")).read_text())
+        process.kill()
+
+
+def resumed(cli):
+    return cli("run", "--resume", "last", "--secret", "PAUSE", "--json", env={"PAUSE": "0.000001"}).json
+
+
+def test_ctrl_c_removes_the_container(paused, context):
+    process, state = paused
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 130
+    assert state["attempts"][0]["container"] not in containers(context)
+
+
+def test_a_killed_runs_container_goes_and_the_run_resumes(paused, cli, context):
+    process, state = paused
+    process.kill()
+    assert (state["status"], len(state["attempts"][0]["steps"])) == (None, 1)
+    eventually(lambda: state["attempts"][0]["container"] not in containers(context))
+    answer = resumed(cli)
+    assert (answer["id"], answer["status"], answer["steps_run"]) == (state["id"], "passed", 3)
+
+
+def test_a_container_that_is_killed_gives_no_verdict_and_the_run_resumes(paused, cli, context):
+    process, state = paused
+    connect(context).api.kill(state["attempts"][0]["container"])
+    error = json.load(process.stdout)["error"]
+    assert (process.wait(), error["code"], "--resume" in error["message"]) == (4, "sandbox_failed", True)
+    assert resumed(cli)["outcome"] == "passes"
 
 
 def test_a_step_that_is_killed_from_outside_is_no_docs_bug(context):
@@ -34,8 +67,9 @@ def test_a_step_that_is_killed_from_outside_is_no_docs_bug(context):
 
 @pytest.mark.parametrize("status", [503, None], ids=["overloaded", "gone"])
 def test_an_index_that_is_down_is_no_docs_bug(context, status):
-    with serve(lambda _: Reply("Later.", 503)) as server:
-        index = f"{server.url}/simple" if status else "http://127.0.0.1:9/simple"
+    with serve(lambda _: Reply("Later.", 503)) as server, socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        index = f"{server.url}/simple" if status else f"http://127.0.0.1:{deaf.getsockname()[1]}/simple"
         offline = context.model_copy(update={"environ": context.environ | {"PIP_INDEX_URL": index}})
         state = run(offline, sh("pip install --retries 1 six")).state
     assert (state.outcome, state.first_break.class_) == ("inconclusive", "network")

@@ -1,36 +1,11 @@
 """`firstrun run` as people use it."""
 
-import json
-import signal
-import subprocess
-import sys
-import time
-from pathlib import Path
-
 import pytest
 
 from flows.run import run_page
 from models.config import Labels, RunOptions
-from pipelines.sandbox.engines.discovery import connect
 from tests.loopback import Reply, serve
 from tests.quickstarts import sh, write
-
-SLOW = sh("echo one", "sleep 2.5", "echo two")
-
-
-def start(page, environment):
-    """A run that has finished its first step, and the file of its state."""
-    command = [Path(sys.executable).with_name("firstrun"), page]
-    process = subprocess.Popen(
-        command, env=environment, cwd=page.parent, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
-    )
-    assert any("sleep" in line for line in process.stderr)
-    (state,) = Path(environment["FIRSTRUN_HOME"]).glob("runs/*/state.json")
-    return process, state
-
-
-def containers(context):
-    return {each["Id"] for each in connect(context).api.containers(all=True)}
 
 
 def test_a_broken_page_is_shown_fixed_and_loaded(cli, tmp_path):
@@ -63,27 +38,6 @@ def test_no_key_or_variable_of_the_host_reaches_the_page_or_a_record(cli, tmp_pa
     stored = b"".join(file.read_bytes() for file in (tmp_path / "home").rglob("*") if file.is_file())
     assert b"GIVEN=***" in stored
     assert not [value for value in keys.values() if value.encode() in stored]
-
-
-def test_ctrl_c_removes_the_container(tmp_path, environment, context):
-    process, state = start(write(tmp_path, SLOW), environment)
-    process.send_signal(signal.SIGINT)
-    assert process.wait() == 130
-    assert json.loads(state.read_text())["attempts"][0]["container"] not in containers(context)
-
-
-def test_a_killed_run_resumes_and_its_container_goes(cli, tmp_path, environment, context):
-    process, state = start(write(tmp_path, SLOW), environment)
-    process.kill()
-    process.wait()
-    killed = json.loads(state.read_text())
-    assert (killed["status"], len(killed["attempts"][0]["steps"])) == (None, 1)
-    answer = cli("run", "--resume", killed["id"], "--json").json
-    assert (answer["id"], answer["status"], answer["steps_run"]) == (killed["id"], "passed", 3)
-    deadline = time.monotonic() + 30
-    while killed["attempts"][0]["container"] in containers(context):
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
 
 
 def test_a_url_answers_from_its_record_until_it_changes(context):

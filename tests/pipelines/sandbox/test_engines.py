@@ -7,7 +7,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -25,6 +24,7 @@ from pipelines.sandbox.engines.discovery import connect
 from pipelines.sandbox.network import guard, link
 from tests import lab
 from tests.engines import bench_for, engine_context, on, sh  # noqa: F401
+from tests.orchestrator import eventually
 
 PROBE = """
 import socket, sys, time
@@ -148,7 +148,7 @@ def test_memory_and_process_limits_are_named_once(context):
         assert container.limit_hit() is None
 
 
-@pytest.mark.parametrize(("limit", "said"), [({"disk_mb": 20}, "20 MB of disk"), ({"seconds": 4}, "time limit")])
+@pytest.mark.parametrize(("limit", "said"), [({"disk_mb": 20}, "20 MB of disk"), ({"seconds": 8}, "time limit")])
 def test_a_container_is_stopped_at_its_disk_or_time_limit(context, limit, said):
     fill = "for n in 1 2 3; do head -c 9M /dev/zero >$n; done; sleep 100"
     with bench_for(context, **limit) as bench, pytest.raises(NoVerdict, match=said), bench.container() as container:
@@ -189,19 +189,12 @@ with bench_for(settings.context()) as bench, bench.container() as container:
             os.killpg(process.pid, signal.SIGKILL)
 
 
-def dwindled(left):
-    deadline = time.monotonic() + 60
-    while left() and time.monotonic() < deadline:
-        time.sleep(0.2)
-    return left()
-
-
 def test_the_containers_of_a_killed_run_go_without_another_start(context):
     with killed_run(context) as (_, left):
         # Another worker's start would sweep them too, but only by this mark.
         [mark] = context.cache.glob(f"owners/*/{left()[0]['Labels'][owners.LABEL]}.owner")
         mark.unlink()
-    assert dwindled(left) == []
+    assert eventually(lambda: not left())
 
 
 def test_the_next_start_removes_what_a_killed_run_and_its_heir_left_but_not_a_live_runs(bench, context):
@@ -209,7 +202,7 @@ def test_the_next_start_removes_what_a_killed_run_and_its_heir_left_but_not_a_li
         [heir] = [child for child in psutil.Process(pid).children() if owners.UNLESS_DISMISSED in child.cmdline()]
         heir.kill()
     with bench.container() as live, bench_for(context):
-        assert dwindled(left) == []  # another worker's start may be doing the same clean-up
+        assert eventually(lambda: not left())  # another worker's start may be doing the same clean-up
         assert sh(live, "echo alive") == "alive"
 
 

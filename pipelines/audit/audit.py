@@ -136,13 +136,7 @@ class _Auditor:
             notes.append("No page was found; if the docs live apart, name them with --docs-repo.")
         if not self.product.files("code"):
             notes.append("No Python, JavaScript, TypeScript, Go or Rust code was found, so no name was checked.")
-        large = [
-            path
-            for one in {self.product, self.written}
-            for path, blob in one.files("page", "code").items()
-            if blob in one.oversized
-        ]
-        if large:
+        if large := self.product.oversized(self.product.files("code")) + self.written.oversized(self.docs.current):
             notes.append(f"Files over {MAX_FILE_BYTES:,} bytes were not read: {', '.join(sorted(large)[:5])}.")
         return notes
 

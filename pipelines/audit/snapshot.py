@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import NamedTuple
 
 from models.errors import BadInput, NotFound
@@ -12,6 +13,7 @@ from pipelines.audit.memo import Memo
 from pipelines.audit.repository import Repository
 
 MAX_FILE_BYTES = 1_000_000
+BLOBS_HELD = 64
 SETTINGS_FILES = (".firstrun.yml", ".github/firstrun.yml")
 OWNERS_FILES = (".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS")
 
@@ -31,7 +33,7 @@ class Snapshot:
         self.tree = history.tree(self.git, commit)
         self.excluded = _matcher(exclude)
         self.reader: Callable[[str], bytes | None] = lambda _: None
-        self.oversized: set[str] = set()
+        self.read = lru_cache(BLOBS_HELD)(self._read)
         every = {path for commit in self.commits for path, _, _ in commit.swaps}.union(self.tree)
         known: dict[str, paths.Role] = self.memo.known("roles") or {}
         self.roles = {path: known.get(path) or paths.role(path) for path in every}
@@ -58,24 +60,26 @@ class Snapshot:
         for changes in self.changes.values():
             yield from (blob for change in changes for blob in (change.old, change.new) if blob)
 
-    def read(self, blob: str) -> bytes:
-        return self._within_limit(blob, self.reader(blob)) if blob else b""
+    def _read(self, blob: str) -> bytes:
+        return _within_limit(self.reader(blob)) if blob else b""
 
     def read_all(self, blobs: Sequence[str]) -> Iterator[bytes]:
         """Faster than `read` for many."""
         if blobs:
-            yield from (self._within_limit(blob, data) for blob, data in self.git.blobs(blobs))
+            yield from (_within_limit(data) for _, data in self.git.blobs(blobs))
 
     def text(self, blob: str) -> str:
         from pipelines.text import decode
 
         return decode(self.read(blob))
 
-    def _within_limit(self, blob: str, data: bytes | None) -> bytes:
-        if data is None or len(data) > MAX_FILE_BYTES:
-            self.oversized.add(blob)
-            return b""
-        return data
+    def oversized(self, files: dict[str, str]) -> list[str]:
+        """Those of the files that read as empty for being too large, or absent."""
+        listed = "".join(f"{blob}\n" for blob in files.values()).encode()
+        sizes = self.git.text("cat-file", "--batch-check=%(objectsize)", "--buffer", stdin=listed).splitlines()
+        return [
+            path for path, size in zip(files, sizes, strict=True) if not size.isdigit() or int(size) > MAX_FILE_BYTES
+        ]
 
     def blob_at(self, path: str, time: float) -> str:
         """What the file held just before `time`."""
@@ -96,6 +100,10 @@ def opened(repository: Repository, revision: str | None, exclude: Sequence[str])
     with repository.git.reader() as snapshot.reader:
         yield snapshot
     snapshot.memo.save()
+
+
+def _within_limit(data: bytes | None) -> bytes:
+    return data if data and len(data) <= MAX_FILE_BYTES else b""
 
 
 def _matcher(patterns: Sequence[str]) -> Callable[[str], bool]:

@@ -55,6 +55,12 @@ def test_a_damaged_cache_or_a_rewritten_history_changes_no_result(drifted, conte
     assert list(stale(drifted.audit(context))) == [("README.md", "A_TWO")]
 
 
+def test_a_repeat_too_says_which_files_were_too_large_to_read(drifted, context):
+    drifted.commit("Grow", {"acme/big.py": "x = 1\n" * 200_000, "docs/big.md": "word\n" * 250_000})
+    for _ in range(2):
+        assert drifted.audit(context).notes == ("Files over 1,000,000 bytes were not read: acme/big.py, docs/big.md.",)
+
+
 def test_what_cannot_be_audited_is_refused_with_its_cause(drifted, context, tmp_path, monkeypatch):
     drifted.git("config", "uploadpack.allowFilter", "true")
     drifted.git("clone", "-q", "--depth=1", drifted.folder.as_uri(), str(tmp_path / "shallow"))

@@ -1,3 +1,4 @@
+import atexit
 import gc
 from pathlib import Path
 from typing import Annotated
@@ -23,12 +24,14 @@ def command(
     as_json: output.JsonFlag = False,
 ) -> int:
     """Find the pages that the code has left behind, what has no docs, what to do next and who knows it best."""
+    gc.set_threshold(500_000)  # a history is millions of small objects, none of them in a cycle
+    atexit.register(gc.freeze)  # nor worth freeing one by one as the process ends
+
     from firstrun import audit_view, settings
     from flows.audit import run_audit
     from models.audit import AuditOptions
     from pipelines.audit import baseline as baselines
 
-    gc.set_threshold(500_000)  # a history is millions of small objects, none of them in a cycle
     options = AuditOptions(
         at=at,
         since=since,

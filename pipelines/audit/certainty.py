@@ -29,6 +29,13 @@ def certain(mention: Mention, removal: Removal, own: set[str], recent: bool, fol
     return words.distinctive(one.name) and one.kind in ("class", "function", "method", "parameter")
 
 
+def timeless(mention: Mention, own: set[str]) -> bool:
+    """False only if no removal that is not recent can make the mention `certain`."""
+    if mention.form in ("flag", "subcommand"):
+        return not mention.context.startswith(" ")
+    return mention.form in ("title", "keyword", "import", "member", "override") or words.prefixed(mention.name, own)
+
+
 def our_package(module: str, own: set[str]) -> bool:
     """`acme.sub`, `acme/sub`, `@org/acme` and `./acme` are; `@acme/plugin` is not, unless it is built here."""
     return words.folded(re.split(r"[./]", re.sub(r"^@[^/]*/|^[./]+", "", module))[0]) in own

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
-from pipelines.audit import paths, words
+from pipelines.audit import paths, places, words
 from pipelines.audit.definition import Definition
 from pipelines.audit.snapshot import Snapshot
 
 QUOTED = re.compile(rb"[\"'`](-{0,2}[A-Za-z][\w-]*)[\"'`=]|[\"'`](?:-\w,? )?(--[\w-]+) [<\[A-Z]")
-OBITUARY = re.compile(rb"[^\n]*(?:(?:was|been|is) removed|no longer (?:supported|exists|available))[^\n]*")
+OBITUARY = re.compile(rb"(?:was|been|is) removed|no longer (?:supported|exists|available)")
 HEADS, HEADED = (re.compile(rb"def (\w+)"), re.compile(rb"class (\w+)")), "def:"
 """A word after `def` or `class` is also listed with this in front."""
 CALLABLE = ("class", "function", "method")
@@ -28,6 +28,16 @@ class Code:
         if (path, blob) not in self._definitions:
             self._definitions[path, blob] = list(map(Definition._make, self._facts(path, blob)[0]))
         return self._definitions[path, blob]
+
+    def named(self, path: str, blob: str, name: str, kind: str = "") -> list[Definition]:
+        """With the `kind`, most files that only use the name are not parsed."""
+
+        def work_out() -> bool:
+            return places.may_define(self.snapshot.read(blob), paths.language(path), name, kind)
+
+        if not paths.language(path) or (kind and not self.memo.get(f"may {blob} {path} {kind} {name}", work_out)):
+            return []
+        return [one for one in self.definitions(path, blob) if one.name == name and kind in ("", one.kind)]
 
     def _facts(self, path: str, blob: str) -> tuple[tuple[tuple[Any, ...], ...], str]:
         if not blob or not paths.language(path):
@@ -65,10 +75,14 @@ class Code:
         """The words of today's code that differ from `name` only in case, hyphens and underscores."""
         return self._spellings.get(words.folded(name), [])
 
-    def defining(self, name: str) -> Iterator[tuple[str, Definition]]:
-        """Today's definitions of `name`, each with its file."""
-        for path in sorted({path for word in self.spellings(name) for path in self.holders(word)}):
-            yield from ((path, one) for one in self.definitions(path, self.files[path]) if one.name == name)
+    def defining(self, name: str, kind: str = "") -> Iterator[tuple[str, Definition]]:
+        """Today's definitions of `name`, each with its file. With a `kind`, they come in no fixed order."""
+        files = sorted({path for word in self.spellings(name) for path in self.holders(word)})
+        if kind:
+            exact = set(self.holders(name))
+            files.sort(key=lambda path: (path not in exact, self._cost(path)))
+        for path in files:
+            yield from ((path, one) for one in self.named(path, self.files[path], name, kind))
 
     def defining_in_python(self, name: str) -> Iterator[tuple[str, Definition]]:
         """Today's Python classes, functions and methods of that name. No file that only uses the name is parsed."""
@@ -80,12 +94,22 @@ class Code:
     def uses(self, word: str, among: Iterable[str] | None = None) -> bool:
         """Whether today's code has the word outside its comments. A word in quotes is asked for as `"word`."""
         holders = self.holders(word.lstrip('"'))
-        return any(self._uses(path, word) for path in holders if among is None or path in among)
+        return any(self._uses(path, word) for path in sorted(holders, key=self._cost) if among is None or path in among)
+
+    def _cost(self, path: str) -> int:
+        """Of a look at today's file. Where any file's answer will do, the cheapest is asked first."""
+        blob = self.files[path]
+        return 0 if f"facts {blob} {path}" in self.memo or not paths.language(path) else len(self.words(blob))
 
     def _uses(self, path: str, word: str) -> bool:
         if not paths.language(path):
             return not word.startswith('"') or word.startswith('"--')
-        return f" {word} " in self._facts(path, self.files[path])[1]
+        blob = self.files[path]
+        if word.startswith('"') and not self.memo.get(
+            f"may quote {blob} {word}", lambda: places.may_quote(self.snapshot.read(blob), word[1:])
+        ):
+            return False
+        return f" {word} " in self._facts(path, blob)[1]
 
 
 def _words(source: bytes) -> str:
@@ -103,7 +127,7 @@ def _facts(path: str, source: bytes) -> tuple[tuple[tuple[Any, ...], ...], str]:
     if GENERATED.search(source[:500]):
         found = [one._replace(public=False, shown=False) for one in found]
     live = parsed.without("comment", "docstring")
-    if b"removed" in live or b"no longer" in live:
-        live = b"\n".join(line for line in live.split(b"\n") if not OBITUARY.match(line))
+    if (b"removed" in live or b"no longer" in live) and OBITUARY.search(live):
+        live = b"\n".join(line for line in live.split(b"\n") if not OBITUARY.search(line))
     quoted = {f'"{(bare or dashed).decode()}' for bare, dashed in QUOTED.findall(live)}
     return tuple(map(tuple, found)), f" {' '.join(quoted.union(words.split(live)))} "

@@ -10,7 +10,7 @@ from pipelines.audit.passages import Passage, passages, speaks_of_past
 from pipelines.audit.words import distinctive, split
 
 SPAN = re.compile(r"``(.+?)``|`([^`]+)`|<code>(.+?)</code>|\*\*([\w.()-]+):?\*\*")
-LINK = re.compile(r"\w+://\S+|\]\([^)\s]*\)|:(?:ref|doc):`[^`]*`|`\w[^`\n]*`__?(?!\w)")
+LINK = re.compile(r"\b\w+://\S+|\]\([^)\s]*\)|:(?:ref|doc):`[^`]*`|`\w[^`\n]*`__?(?!\w)")
 FLAG = re.compile(r"(?<![\w/(-])--[a-zA-Z][\w-]*\w(?![\w*:-]|\.\w)", re.ASCII)
 NAME = re.compile(
     r"(?<![\w/\\-])(?:(\w+)(?:\.|::))?([A-Za-z]\w*(?:-[a-z]\w*)*)(?![\w/*-])",

@@ -90,20 +90,17 @@ class Removals:
             self.memo.put(f"lost {one.old} {one.new}", words.folded(" ".join(words.lost(old, new))))
         return (self.memo.known(f"lost {one.old} {one.new}") for one in stretches)
 
-    def ever_lost(self, name: str) -> bool:
-        return words.folded(name) in self._losing
+    def losing(self, name: str, since: float) -> list[Stretch]:
+        """The stretches that lost the name and did not end before `since`."""
+        return [one for one in self._losing.get(words.folded(name), ()) if one.time >= since]
 
-    def find(self, name: str, fits: Callable[[Definition, str], bool]) -> Removal | None:
-        """The newest removal of a definition of `name` that `fits`."""
-        stretches = sorted(self._losing.get(words.folded(name), ()), key=lambda one: -one.time)
+    def find(self, name: str, kind: str, since: float, fits: Callable[[Definition, str], bool]) -> Removal | None:
+        """The newest removal of a definition of `name` that `fits`, and is of that `kind` if one is given."""
+        stretches = sorted(self.losing(name, since), key=lambda one: -one.time)
         likely = (one for one in stretches if self._may_define(one, name))
         for stretch, _ in zip(likely, range(STRETCHES_TRIED), strict=False):
-            for definition in self.code.definitions(stretch.path, stretch.old):
-                if (
-                    definition.name == name
-                    and fits(definition, stretch.path)
-                    and (change := self._change(stretch, definition))
-                ):
+            for definition in self.code.named(stretch.path, stretch.old, name, kind):
+                if fits(definition, stretch.path) and (change := self._change(stretch, definition)):
                     return Removal(definition, change)
         return None
 
@@ -125,7 +122,8 @@ class Removals:
 
     def _change(self, stretch: Stretch, definition: Definition) -> Change | None:
         def defines(blob: str) -> bool:
-            return any(one.identity == definition.identity for one in self.code.definitions(stretch.path, blob))
+            alike = self.code.named(stretch.path, blob, definition.name, definition.kind)
+            return any(one.of == definition.of for one in alike)
 
         def work_out() -> str:
             plain = words.folded(definition.name)

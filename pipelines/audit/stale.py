@@ -4,9 +4,10 @@ import posixpath
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from functools import partial
+from math import inf
 
 from models.audit import Evidence
-from pipelines.audit.certainty import certain, our_package
+from pipelines.audit.certainty import certain, our_package, timeless
 from pipelines.audit.code import Code
 from pipelines.audit.docs import Docs
 from pipelines.audit.history import DAY
@@ -64,12 +65,15 @@ def _leftovers(suspected: list[Suspect], removals: Removals, docs: Docs, own: se
     long_ago = removals.snapshot.commits[0].time - UNTIED_DAYS * DAY
     folders = set(map(posixpath.dirname, removals.snapshot.files("code")))
     found: dict[tuple[str, str], Leftover] = {}
-    for page, mention, fits, gone in suspected:
+    for page, mention, fits, gone, kind in suspected:
         name = mention.name
-        if not (removals.ever_lost(name) and gone()):
+        since = -inf if timeless(mention, own) else long_ago
+        if not (removals.losing(name, since) and gone()):
             continue
         in_example = name in examples and name not in vouched(docs.mentions(page), own)
-        if not (removal := removals.find(name, partial(meant, mention, fits, docs.words[page], in_example))):
+        if not (
+            removal := removals.find(name, kind, since, partial(meant, mention, fits, docs.words[page], in_example))
+        ):
             continue
         recent = removal.change.commit.time >= long_ago
         if (sure := certain(mention, removal, own, recent, folders)) or recent:

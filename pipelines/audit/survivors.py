@@ -1,7 +1,7 @@
 """Whether a name still works. In doubt it does, because a false alarm costs more than a miss."""
 
 from collections import defaultdict
-from collections.abc import Callable, Set
+from collections.abc import Callable, Iterator, Set
 from functools import cache, cached_property
 
 from pipelines.audit import paths, words
@@ -49,29 +49,28 @@ class Survivors:
 
     def flag_alive(self, flag: str, typed: Set[str] = frozenset()) -> bool:
         """With `typed`, the words around the flag, it is alive only if one of their commands may take it."""
-        defined = [(path, one) for path, one in self.code.defining(flag) if one.kind == "flag"]
-        if flag.startswith("--no-"):
-            negated = [path for path, _ in self.code.defining(f"--{flag[5:]}")]
-            defined += [
-                (p, one) for p in negated for one in self.code.definitions(p, self.code.files[p]) if one.name == flag
-            ]
-        if not defined:
-            prefix, _, rest = flag[2:].partition("-")
-            if prefix == "no" and not any(self.code.defining(f"--{rest}")) and self.code.uses(f'"{rest}'):
-                return True  # both forms may come from a table that we cannot read
-            plugin = [path for path in self.code.holders(rest) if paths.stem(path) == prefix]
-            if self.code.uses(f'"{rest}', plugin):
-                return True  # `--twitch-token` is `"token"` in twitch.py
-            return self.code.uses(f'"{flag}') or ("-" in flag[2:] and self.code.uses(f'"{flag[2:]}'))
-        owners = {one.of for _, one in defined}
-        return not typed or any(of in typed or of in ROOT_COMMANDS or words.folded(of) in self.own for of in owners)
+        if any(self._flags(flag)):
+            owners = (one.of for one in self._flags(flag))
+            return not typed or any(of in typed or of in ROOT_COMMANDS or words.folded(of) in self.own for of in owners)
+        prefix, _, rest = flag[2:].partition("-")
+        if prefix == "no" and not any(self.code.defining(f"--{rest}", "flag")) and self.code.uses(f'"{rest}'):
+            return True  # both forms may come from a table that we cannot read
+        plugin = [path for path in self.code.holders(rest) if paths.stem(path) == prefix]
+        if self.code.uses(f'"{rest}', plugin):
+            return True  # `--twitch-token` is `"token"` in twitch.py
+        return self.code.uses(f'"{flag}') or ("-" in flag[2:] and self.code.uses(f'"{flag[2:]}'))
+
+    def _flags(self, flag: str) -> Iterator[Definition]:
+        """Today's definitions, one at a time, since the first often settles the question."""
+        yield from (one for _, one in self.code.defining(flag, "flag"))
+        for path, _ in self.code.defining(f"--{flag[5:]}", "flag") if flag.startswith("--no-") else ():
+            yield from self.code.named(path, self.code.files[path], flag, "flag")
 
     def command_gone(self, name: str) -> Callable[[], bool]:
         def gone() -> bool:
             if any(len(self.code.holders(word)) > 10 * MAX_FILES for word in self.code.spellings(name)):
                 return False
-            defined = any(one.kind == "command" for _, one in self.code.defining(name))
-            return not defined and not self.code.uses(f'"{name}')
+            return not self.code.uses(f'"{name}') and not any(self.code.defining(name, "command"))
 
         return gone
 
@@ -83,8 +82,7 @@ class Survivors:
 
     def _defined_outside_python(self, name: str, kinds: tuple[str, ...]) -> bool:
         others = (path for path in self.code.holders(name) if not path.endswith(".py"))
-        every = (one for path in others for one in self.code.definitions(path, self.code.files[path]))
-        return any(one.name == name and one.kind in kinds for one in every)
+        return any(one.kind in kinds for path in others for one in self.code.named(path, self.code.files[path], name))
 
     def _member_gone(self, owner: str, name: str, form: str) -> bool:
         """The class or function is still there, and neither it nor a base defines the name, or could make it up."""

@@ -22,6 +22,8 @@ class Suspect(NamedTuple):
     mention: Mention
     fits: Fits
     gone: Callable[[], bool]
+    kind: str = ""
+    """The only kind of definition that can fit, where that is known."""
 
 
 def suspects(page: str, mentions: list[Mention], own: set[str], survivors: Survivors) -> Iterator[Suspect]:
@@ -52,7 +54,7 @@ def suspects(page: str, mentions: list[Mention], own: set[str], survivors: Survi
                 yield _flag(page, mention, survivors)
         elif form == "subcommand":
             if ours(context.partition(" ")[0]):
-                yield Suspect(page, mention, lambda one, _: one.kind == "command", survivors.command_gone(name))
+                yield Suspect(page, mention, lambda *_: True, survivors.command_gone(name), "command")
         elif not (form in ("member", "keyword", "override") and context.partition(".")[0] in foreign):
             yield from _named(page, mention, ours(context.partition(".")[0]), survivors)
 
@@ -89,9 +91,9 @@ def _flag(page: str, mention: Mention, survivors: Survivors) -> Suspect:
     typed = set(mention.context.split())
 
     def fits(one: Definition, _: str) -> bool:
-        return one.kind == "flag" and (one.of in typed or not survivors.flag_alive(one.name))
+        return one.of in typed or not survivors.flag_alive(one.name)
 
-    return Suspect(page, mention, fits, lambda: not survivors.flag_alive(mention.name, typed))
+    return Suspect(page, mention, fits, lambda: not survivors.flag_alive(mention.name, typed), "flag")
 
 
 def _named(page: str, mention: Mention, qualified: bool, survivors: Survivors) -> Iterator[Suspect]:
@@ -106,7 +108,7 @@ def _named(page: str, mention: Mention, qualified: bool, survivors: Survivors) -
         return one.public and one.of == owner and one.kind in kinds
 
     if form != "override" and (words.distinctive(name) or qualified or form == "call"):
-        yield Suspect(page, mention, explains, lambda: not survivors.name_alive(name))
+        yield Suspect(page, mention, explains, lambda: not survivors.name_alive(name), "setting" if "-" in name else "")
     if owner and (form == "keyword" or (form in ("member", "override") and owner[0].isupper())):
         yield Suspect(page, mention, belongs, lambda: survivors.member_gone(owner, name, form))
 

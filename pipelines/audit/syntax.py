@@ -49,8 +49,12 @@ class Parsed:
 
     def definitions(self) -> Iterator[Definition]:
         tests = [node.byte_range for node in self.captured.get("comment", ()) if node.type == "mod_item"]
+        # Most names are a function's own, and to learn that from a node's parents is slow.
+        outside = self.without("body")
         for kind in ("class", "function", "constant", "field", "parameter"):
             for node in sorted(self.captured.get(kind, ()), key=lambda node: node.start_byte):
+                if kind != "field" and outside[node.start_byte : node.end_byte].isspace():
+                    continue
                 if not any(start <= node.start_byte < end for start, end in tests):
                     yield from self._defined(node, kind)
 

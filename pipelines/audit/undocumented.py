@@ -230,7 +230,7 @@ class _Search:
     def _defines(self, path: str, blob: str, one: Definition) -> bool:
         if f" {words.folded(one.name)} " not in words.folded(f" {self.code.words(blob)} "):
             return False
-        return any((other.name, other.kind) == (one.name, one.kind) for other in self.code.definitions(path, blob))
+        return bool(self.code.named(path, blob, one.name, one.kind))
 
     def _kind(self, one: Definition) -> str:
         if one.kind != "export":

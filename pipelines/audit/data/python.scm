@@ -1,6 +1,7 @@
 (comment) @comment
 (expression_statement (string) @docstring)
 (function_definition name: (identifier) @function)
+(function_definition body: (_) @body)
 (class_definition name: (identifier) @class)
 (parameters (identifier) @parameter)
 (dictionary_splat_pattern) @parameter

@@ -69,7 +69,7 @@ class _Search:
         now = self.code.definitions(path, blob)
         new = [one for one in now if one.shown and not self._mentioned(one) and self._for_users(path, one, now)]
         for one in new:
-            if self._is_new(one) and (change := self._adding(changes, one)) and not self._restyled(change, one):
+            if self._is_new(path, one) and (change := self._adding(changes, one)) and not self._restyled(change, one):
                 about = {
                     "name": one.name,
                     "kind": self._kind(one),
@@ -192,7 +192,7 @@ class _Search:
                 return True
         return False
 
-    def _is_new(self, one: Definition) -> bool:
+    def _is_new(self, path: str, one: Definition) -> bool:
         """False for a name that was only moved, here or from a file that did not change."""
         if one.kind == "setting" and one.name.replace("-", "_") in self._old_words:
             return False
@@ -200,7 +200,8 @@ class _Search:
             return one.name not in self._old_words and all(
                 holder in self.changed for holder in self.code.holders(one.name)
             )
-        return not any(self._defines(path, changes[-1].old, one) for path, changes in self.changed.items())
+        # Its own file first, where an old name nearly always was.
+        return not any(self._defines(home, self.changed[home][-1].old, one) for home in (path, *self.changed))
 
     def _restyled(self, change: Change, one: Definition) -> bool:
         """Whether the change only spelled out an export, or left a name that was in quotes for a library to derive."""

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from difflib import SequenceMatcher
+from functools import partial
 from typing import NamedTuple
 
 from pipelines.audit import words
@@ -101,8 +102,23 @@ class Removals:
         for stretch, _ in zip(likely, range(STRETCHES_TRIED), strict=False):
             for definition in self.code.named(stretch.path, stretch.old, name, kind):
                 if fits(definition, stretch.path) and (change := self._change(stretch, definition)):
-                    return Removal(definition, change)
+                    return self._past_moves(Removal(definition, change))
         return None
+
+    def _past_moves(self, removal: Removal) -> Removal:
+        """A commit that only moved a definition did not remove it. Its new file may have kept the word in a comment."""
+        definition, change = removal
+        for path, old, new in change.commit.swaps:
+            if self.snapshot.roles[path] != "code" or not self._defines(path, new, definition):
+                continue
+            since = Stretch(path, 0, new, self.snapshot.tree.get(path, ""), change.commit.time)
+            later = None if self._defines(path, old, definition) else self._change(since, definition)
+            if later and later.commit.time > change.commit.time:
+                return self._past_moves(Removal(definition, later))
+        return removal
+
+    def _defines(self, path: str, blob: str, definition: Definition) -> bool:
+        return any(one.of == definition.of for one in self.code.named(path, blob, definition.name, definition.kind))
 
     def _may_define(self, stretch: Stretch, name: str) -> bool:
         """False where the lines that went only used the name, which spares most parsing."""
@@ -121,9 +137,7 @@ class Removals:
         return self.memo.get(f"may define {stretch.old} {stretch.new} {name}", work_out)
 
     def _change(self, stretch: Stretch, definition: Definition) -> Change | None:
-        def defines(blob: str) -> bool:
-            alike = self.code.named(stretch.path, blob, definition.name, definition.kind)
-            return any(one.of == definition.of for one in alike)
+        defines = partial(self._defines, stretch.path, definition=definition)
 
         def work_out() -> str:
             plain = words.folded(definition.name)

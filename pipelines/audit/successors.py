@@ -2,13 +2,16 @@
 
 import re
 from functools import cached_property
+from pathlib import PurePosixPath
 
 from pipelines.audit import paths, words
 from pipelines.audit.knowledge import pattern
 from pipelines.audit.removals import Removal, Removals
+from pipelines.audit.snapshot import Change
 from pipelines.audit.survivors import PLAIN_BASES, Survivors
 
 STAR_IMPORT = re.compile(rb"^from (\w+)[\w.]* import \*", re.MULTILINE)
+FLATTENED = re.compile(rb"#\[(?:clap|command|structopt)\(flatten.*\s*(?:#\[.*\s*)*(?:pub\S* )?\w+: (?:\w+::)*(\w+)")
 
 
 class Successors:
@@ -17,10 +20,14 @@ class Successors:
         self.code, self.own = survivors.code, survivors.own
 
     @cached_property
+    def _depended_on(self) -> set[str]:
+        """The words of today's manifests."""
+        return set(" ".join(map(self.code.words, self.code.snapshot.files("manifest").values())).split())
+
+    @cached_property
     def _plugins(self) -> set[str]:
         """`export`, where the project depends on `acme-plugin-export`."""
-        manifests = self.code.snapshot.files("manifest").values()
-        packages = (word.lower().split("-") for blob in manifests for word in self.code.words(blob).split())
+        packages = (word.lower().split("-") for word in self._depended_on)
         return {parts[-1] for parts in packages if "plugin" in parts[:-1] and parts[0] in self.own}
 
     def outlived(self, removal: Removal, qualified: bool) -> bool:
@@ -82,17 +89,28 @@ class Successors:
             parts = {words.folded(part).removesuffix("s") for part in (package, *package.split("-")[1:])}
             if package[0].isalpha() and (package in said or (parts & about) - {""}):
                 return True
+        if self._spun_off(change) or (kind == "flag" and self._borrows_flags(change)):
+            return True
         if kind in ("flag", "command"):
             companions = (package.partition("-") for package in self.removals.new_dependencies(change.commit))
             return (of or name) in self._plugins or any(rest and first in self.own for first, _, rest in companions)
         return kind in ("method", "field") and bool(of) and self._inherited(removal)
 
+    def _spun_off(self, change: Change) -> bool:
+        """Whether the file went with its whole package, on which the project still depends."""
+        roles = self.code.snapshot.roles
+        gone = (PurePosixPath(path) for path, _, new in change.commit.swaps if roles[path] == "manifest" and not new)
+        return any(one.parent.name in self._depended_on for one in gone if change.path.startswith(f"{one.parent}/"))
+
+    def _borrows_flags(self, change: Change) -> bool:
+        """Whether a clap parser took in the flags of a struct that the project does not define."""
+        had, has = (set(FLATTENED.findall(self.code.snapshot.read(blob))) for blob in (change.old, change.new))
+        return any(not any(self.code.defining(struct.decode())) for struct in has - had)
+
     def _destinations(self, subject: str) -> set[str]:
         """The dependencies to which a commit says that it moved something."""
         named = {word.lower() for word in pattern("commits", "moved_to").findall(subject)} - self.own
-        named -= self.survivors.modules.keys()
-        manifests = self.code.snapshot.files("manifest").values()
-        return {word for blob in manifests for word in named.intersection(self.code.words(blob).split())}
+        return (named - self.survivors.modules.keys()) & self._depended_on
 
     def _inherited(self, removal: Removal) -> bool:
         of, change = removal.definition.of, removal.change

@@ -15,8 +15,8 @@ from pipelines.audit.knowledge import listed, pattern
 from pipelines.audit.snapshot import Change
 
 DAYS = 120
-DOCUMENTED_SHARE, EXPORTS_SHARE = 0.6, 0.2
-"""A name is for users when the docs cover this much of its neighbours. Less will do for an export."""
+DOCUMENTED_SHARE, SOME_SHARE = 0.6, 0.2
+"""A name is for users when the docs cover this much of its neighbours. Less will do for an export or a flag."""
 STAR = r"(?:import|export) \*"
 DRAWS_FLAGS = r"\.\. (?:click|argparse|typer)::"
 SETS = r"""(?:set_var|[sS]etenv|\.env|putenv|setdefault)\(\s*["']NAME\b|(?:export |")NAME=|NAME["']\] = |env\.NAME = """
@@ -118,7 +118,7 @@ class _Search:
         if self._drawn(path, one):
             return False
         if one.kind == "export":
-            offered = self._covered(self._neighbours(path, one, file), 3, EXPORTS_SHARE)
+            offered = self._covered(self._neighbours(path, one, file), 3, SOME_SHARE)
             return offered and self._kind(one) in ("class", "function")
         if path.endswith((".go", ".rs", ".pyi")):
             return False  # godoc and rustdoc publish these, and a stub only repeats
@@ -141,11 +141,17 @@ class _Search:
     def _in_documented_program(self, path: str, one: Definition, file: list[Definition]) -> bool:
         """Whether the docs mention the flags or commands beside it or, if there are few, run its command."""
         neighbours = self._neighbours(path, one, file)
-        if any(map(self._mentioned, neighbours)):
+        alike = [other for other in file if other.kind == one.kind and other.shown]
+        mentioned = filter(self._mentioned, neighbours)
+        # A stray mention of a name that another file defines too may be about that one.
+        if self._covered(alike, 1, SOME_SHARE) or any(self._only_here(path, other) for other in mentioned):
             return True
         if one.kind == "command":
             return not neighbours and bool(self._commands_run)
         return len(neighbours) < 3 and not self._commands_run.isdisjoint((one.of, paths.stem(path)))
+
+    def _only_here(self, path: str, one: Definition) -> bool:
+        return all(home == path for home, other in self.code.defining(one.name) if other.kind == one.kind)
 
     def _drawn(self, path: str, one: Definition) -> bool:
         """Whether the site draws a reference from its class or module, or from the module that an export is from."""

@@ -1,6 +1,5 @@
 from decimal import Decimal
 
-from models.context import Endpoints
 from tests.fakes.jev import choice, error, jev, noul
 
 FLAGS = 'p.add_argument("--known")\n'
@@ -77,6 +76,15 @@ def test_a_flag_needs_docs_only_in_a_shipped_program_that_the_docs_cover(acme, c
     }
     acme.commit("Add", files)
     assert [one.name for one in acme.audit(context).undocumented] == ["--src"]
+
+
+def test_a_flag_that_another_program_shares_does_not_make_a_program_a_documented_one(acme, context):
+    acme.commit("Start", {"acme/cli.py": FLAGS, "README.md": "`--known` and `--told`"}, 200)
+    many = "".join(f'p.add_argument("--option{n}")\n' for n in range(6))
+    acme.commit("Add", {"acme/relay.py": FLAGS + many, "atest/a.py": 'os.getenv("ACME_TRACKER_FILE")'}, 9)
+    assert not acme.audit(context).undocumented
+    acme.commit("Tell", {"acme/relay.py": FLAGS + many + 'p.add_argument("--told")'})
+    assert len(acme.audit(context).undocumented) == 6
 
 
 def test_a_flag_that_html_documents_or_that_only_changed_its_style_needs_no_docs(acme, context):
@@ -192,7 +200,7 @@ def judged(request):
 def test_jev_sorts_unprefixed_commits_once_and_through_the_meter(acme, context):
     topical(acme)
     with jev(judged) as service:
-        paying = context.model_copy(update={"endpoints": Endpoints(typesafe=service.endpoint)})
+        paying = service.into(context)
         assert "Jev was not asked" in acme.audit(paying, cap_usd=Decimal(0)).notes[0]
         audit, again = acme.audit(paying), acme.audit(paying)
     assert next(page.state for page in audit.pages if page.path == "docs/caching.md") == "review"
@@ -205,6 +213,6 @@ def test_jev_sorts_unprefixed_commits_once_and_through_the_meter(acme, context):
 def test_a_failing_jev_leaves_the_findings_standing(acme, context):
     topical(acme)
     with jev(error(401)) as service:
-        audit = acme.audit(context.model_copy(update={"endpoints": Endpoints(typesafe=service.endpoint)}))
+        audit = acme.audit(service.into(context))
     assert audit.new_findings() == ["stale docs/use.md OLD_NAME"]
     assert "Jev was not asked" in audit.notes[0]

@@ -43,6 +43,16 @@ def test_only_a_live_page_that_teaches_a_name_that_is_really_gone_is_stale(acme,
 
 
 MADE_ELSEWHERE = {
+    "a package that became a dependency": (
+        {"Cargo.toml": "kit = 1", "kit/Cargo.toml": "", "kit/src/a.rs": 'const A: X = env::var("ACME_HOME_DIR");'},
+        {"kit/Cargo.toml": None, "kit/src/a.rs": None, "src/a.rs": ""},
+        "Set `ACME_HOME_DIR`.",
+    ),
+    "a library's struct of flags": (
+        {"src/a.rs": "struct A {\n #[arg(long)]\n glob_file: String,\n}"},
+        {"src/a.rs": "struct A {\n #[command(flatten)]\n excludes: core::Excludes,\n}"},
+        "```\nacme --glob-file x\n```",
+    ),
     "a script with no extension": (
         {"lib/a.js": "program.option('--dry-run', 'x')"},
         {"lib/a.js": "", "bin/acme": "program.option('--dry-run', 'x')"},

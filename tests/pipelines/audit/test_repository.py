@@ -13,12 +13,7 @@ from tests.histories import private, stale
 
 @pytest.fixture
 def drifted(acme):
-    acme.commit(
-        "Start",
-        {"acme/a.py": "A_ONE = 1\nA_TWO = 2\n", "README.md": "`acme.A_ONE` `acme.A_TWO`", "logo.png": "image"},
-        9,
-    )
-    acme.commit("Drop one", {"acme/a.py": "A_TWO = 2\n"}, 8)
+    acme.drift(files={"logo.png": "image"})
     return acme
 
 

@@ -175,6 +175,15 @@ def test_a_flag_is_found_behind_many_later_losses_of_its_word(acme, context):
     assert stale(acme.audit(context))["README.md", "--path"].commit == cause
 
 
+def test_the_commit_that_only_moved_a_definition_is_not_cited(acme, context):
+    code = "# max_idle limits the pool\n" + POOL.format(", max_idle=1")
+    acme.commit("Start", {"acme/a.py": code, "README.md": "`Pool(max_idle=3)`"}, 300)
+    acme.commit("Split", {"acme/a.py": "", "acme/pool.py": code}, 200)
+    cause = acme.commit("Rename", {"acme/pool.py": code.replace("max_idle=", "max_idle_time=")}, 100)
+    found = stale(acme.audit(context))["README.md", "max_idle"]
+    assert (found.commit, found.source, found.renamed_to) == (cause, "acme/pool.py", "max_idle_time")
+
+
 def test_a_rename_is_cited_with_its_line_and_grouped_though_the_page_was_edited_since(acme, context):
     page = "# Use\n\nFirst this.\nThen `--dry-run`.\n"
     saved_on_windows = "Use\r\n===\r\n\r\n::\r\n\r\n    acme build --dry-run\r\n".encode("utf-16")

@@ -48,7 +48,8 @@ def measure(repository: Path | None = None, commits: int = COMMITS) -> dict[str,
 
 
 def _audit(clone: Path, cache: Path) -> Spent:
-    return spent("env", f"FIRSTRUN_CACHE={cache}", FIRSTRUN, "audit", clone, "--json")
+    # As of the last commit, so that an old clone too has recent names to look at.
+    return spent("env", f"FIRSTRUN_CACHE={cache}", FIRSTRUN, "audit", clone, "--at", "HEAD", "--json")
 
 
 def _make(clone: Path, commits: int) -> Path:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from models.run import SURE, BreakClass, Diagnosis, Precedent
 from pipelines.quickstart import blame
+from pipelines.quickstart.planning.draft import LOOSE
 from pipelines.quickstart.reader.judging import defines
 from pipelines.quickstart.repair import rules
 from pipelines.quickstart.repair.rules.missing_service import refused_ports
@@ -163,6 +164,9 @@ def _doubt(scene: Scene, certain: bool) -> str | None:
         not (certain or _slip(scene)) or any(dummy in scene.error for dummy in step.placeholders)
     ):
         return f"The step holds the placeholder {step.placeholders[0]}; give it a value in firstrun.toml."
+    drifted = (certain and not cue("runs_script").search(step.text)) or cue("drift").search(scene.error)
+    if step.confidence <= LOOSE and not drifted:
+        return f"The example at {step.file}:{step.line} comes after the first run, and may not be meant to follow on."
     if certain or scene.result.fault == "syntax":
         return None
     return _doubt_from_earlier(scene) or _doubt_about_names(scene)
@@ -186,6 +190,9 @@ def _doubt_about_names(scene: Scene) -> str | None:
     # After `import *` the planner cannot tell a whole block from an excerpt.
     if "NameError" in scene.error and any("import *" in text for text in code[:-1]):
         return "The block uses a name that the page does not define, so it may be an excerpt."
+    guessed = [step for step in scene.so_far if step.path and step.confidence < SURE and step.path in scene.output]
+    if guessed and "is not defined" in scene.error:
+        return f"{guessed[0].path} uses a name that the page does not define, so its block may be an excerpt."
     if (scene.missing_module or scene.missing_npm_package) and not scene.installs and not _own_module(scene):
         return "The page installs nothing, so FirstRun cannot tell which packages it takes for granted."
     return None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from models.run import Break, Outcome, Precedent, RunState, Status
-from models.runbook import Runbook
+from models.runbook import Runbook, Step
 from models.sandbox import Installed
 from pipelines.quickstart.draft import Draft
 from pipelines.quickstart.signature import error_of
@@ -15,11 +15,17 @@ UnusedBuilds = Callable[[Iterable[Installed]], list[str]]
 
 
 def nothing_to_run(runbook: Runbook) -> str | None:
+    if runbook.skipped and runbook.steps and all(map(_is_idle, runbook.steps)):
+        return "The page's examples are excerpts, and what is left only defines values, so nothing could be checked."
     if any(step.kind != "file" for step in runbook.steps):
         return None
     if runbook.steps:
         return "The page only saves files and runs nothing, so nothing could be checked."
     return "The page has nothing to run; `firstrun plan` shows why each block was left out."
+
+
+def _is_idle(step: Step) -> bool:
+    return step.kind == "code" and not step.expect and not cue("does_something").search(step.text)
 
 
 def cut_short(state: RunState, reason: str) -> dict[str, Any]:

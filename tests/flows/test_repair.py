@@ -6,6 +6,7 @@ from decimal import Decimal
 import pytest
 
 from flows import loading
+from flows.run import run_page
 from models.config import RunOptions
 from models.errors import ModelCallInProof
 from pipelines.judges.meter import Meter
@@ -13,7 +14,7 @@ from pipelines.quickstart.execute import Conditions, Watcher
 from pipelines.quickstart.proof import proving
 from tests.engines import bench_for
 from tests.fakes import anthropic, jev
-from tests.quickstarts import block, changed_lines, console, route_of, run, saved, sh
+from tests.quickstarts import block, changed_lines, console, route_of, run, saved, sh, write
 
 TOOL = saved(
     "tool.py",
@@ -122,6 +123,11 @@ VERDICTS = {
         "stopped",
         "inconclusive",
     ),
+    "an excerpt that a command takes for its script": (
+        block("python", "import os\nprint(os.sep, spec)") + "For example:\n\n" + sh("python hello.py"),
+        "stopped",
+        "inconclusive",
+    ),
     "nothing to run": ("Press the button.\n", "stopped", "inconclusive"),
     "a value that varies": (console('$ python -c "print(id(object()) % 10**9)"', "1"), "passed", "passes"),
     "a flake": (sh("test -f once || { touch once; echo Connection reset by peer; false; }"), "passed", "passes"),
@@ -134,6 +140,17 @@ def test_the_verdict_says_whose_fault_it_is(context, name):
     state = run(context, text).state
     assert (state.status, state.outcome) == (status, outcome), state.reason
     assert outcome != "docs_bug" or state.first_break.class_ == "docs_bug"
+
+
+@pytest.mark.parametrize(
+    ("lead", "call", "outcome"),
+    [("It can:", "sqrt(-1)", "inconclusive"), ("Now run:", "sqrt(-1)", "docs_bug"), ("It can:", "root(1)", "docs_bug")],
+)
+def test_a_readmes_later_fragment_is_blamed_only_if_it_is_ordered_or_outdated(context, lead, call, outcome):
+    first = block("python", "import math\nprint(math.pi)")
+    text = f"## Usage\n\n{first}### Roots\n\n{lead}\n\n" + block("python", f"math.{call}")
+    page = write(context.home.parent, text, "README.md")
+    assert run_page(context, [str(page)], RunOptions(repair=False)).state.outcome == outcome
 
 
 def test_no_repair_stops_at_the_first_break(context):

@@ -100,6 +100,14 @@ def _passed_over(draft: Draft, block: Block, kind: Kind) -> str | None:
         return "shows a file that a command generates"
     if says("synopsis", lead) and re.search(r" [\[<]", first) and kind in ("shell", "data"):
         return "a synopsis"
+    if (
+        kind == "shell"
+        and not block.language
+        and says("help_text", block.text)
+        and not says("run_block", lead)
+        and not first.startswith("$")
+    ):
+        return "a program's help text"
     follows = draft.way and draft.way.headings == block.headings and block not in draft.winners
     if follows and (says("alternative", lead) or first.lower() == "// commonjs"):
         return ALTERNATIVE

@@ -11,6 +11,9 @@ from pipelines.quickstart.planning.knowledge import last_sentence, matches, says
 from pipelines.quickstart.planning.snippets import Snippet
 
 RAISES = re.compile(r"(?m)^(?! ).*#.*\b(?:(?i:raises?|throws?) (?:an? )?`?)?[\w.]*(?:\wError|Exception)\b.*\s*\Z")
+TIMED = re.compile(r"(?m)^\s*In \[\d*\]: %+timeit\b")
+MAGIC = re.compile(r"[%!?]|[\w.]+\?+$")
+REQUIRED = re.compile(r"(?m)^(?:const|let|var) (\w+|\{[^{}\n]*\}) = require\([^()\n]*\)[\w.]*;?")
 SECOND_MODULE_SYSTEM = re.compile(r"(?im)^// CommonJS\n(?:.+\n)*")
 
 
@@ -54,16 +57,22 @@ def add_script(draft: Draft, block: Block, language: str, typed: Typed | None = 
 
 
 def add_session(draft: Draft, block: Block, language: str, text: str) -> None:
+    aside = "a benchmark" if not block.role and TIMED.search(text) else None
     for typed in sessions.split(text, language):
         if re.fullmatch(r"(exit|quit)\(\)|\.exit", typed.text):
             continue
         snippet = snippets.read(typed.text, language)
         unnamed.name_by_import(draft, typed.text)
         _restart_for(draft, snippet)
-        sure = bool(block.role) or shows_failure(typed.output)
-        reason = draft.blank_in(typed.text, shell=False)
+        lost = excerpts.missing(draft, snippet, language) & draft.absent
+        sure = bool(block.role) or (shows_failure(typed.output) and not lost)
+        reason = aside or draft.blank_in(typed.text, shell=False)
+        if language == "python" and MAGIC.match(typed.text):
+            reason = reason or "a command of IPython's own"
         if not reason and not sure and not (snippet.inert and typed.output):
             reason = excerpts.only_for_reading(draft, block, typed.text, snippet, language)
+            # The rest of the block may need that library without naming it.
+            aside = reason if snippet.imports and (reason or "").startswith("an example") else None
         if reason:
             _skip(draft, block, typed, snippet, reason)
             # What follows reads the value that this statement would have set, and not an older one.
@@ -97,7 +106,7 @@ def _restart_for(draft: Draft, snippet: Snippet) -> None:
 def _one_module_system(text: str) -> str:
     """Of two sets of imports in one block, a reader keeps one. Blank lines hold the place of the other."""
     if not re.search(r"(?im)^// ESM$", text):
-        return text
+        return REQUIRED.sub(lambda match: "" if f"\nimport {match[1]} from" in f"\n{text}" else match[0], text)
     return SECOND_MODULE_SYSTEM.sub(lambda match: "\n" * match[0].count("\n"), text)
 
 

@@ -113,7 +113,7 @@ def is_known(line: str, known: Collection[str] = ()) -> bool:
     name = program(line)
     if PLAINLY_SHELL.match(line) or (re.match(r"\s*[A-Z_][A-Z\d_]*=\S", line) and not name):
         return True
-    if re.match(r"\s*\S+\s+([-+*/]?=\s|(is|are|was|has)\s|version \d|> [A-Z][a-z]+ )", line) or name.endswith(":"):
+    if re.match(r"\s*\S+\s+([-+*/|&^]?=\s|(is|are|was|has)\s|version \d|> [A-Z][a-z]+ )", line) or name.endswith(":"):
         return False
     common = name in words("known") or name in words("other_system") or name in known
     # A capital that an editor added is the page's mistake.
@@ -212,6 +212,8 @@ def _command(lines: list[str], first: int, start: int, prompt: re.Pattern[str] |
     scanner, typed, last = _Scanner(), [lines[first][start:]], first
     scanner.feed(typed[0])
     marked = bool(prompt) and first + 1 < len(lines) and bool(re.match(r"\s*(>|\.\.\.)( |$)", lines[first + 1]))
+    # The shell's own `>` stands under the prompt. One that is set in from there redirects.
+    marked = marked and not (typed[0].endswith("\\") and lines[first + 1].find(">") >= start)
     while last + 1 < len(lines):
         line = lines[last + 1]
         if not scanner.waiting and not _lost_its_backslash(typed[0], line, prompted=bool(prompt)):

@@ -14,6 +14,8 @@ from pipelines.quickstart.planning.knowledge import says, sentences, shows_failu
 from pipelines.quickstart.planning.rivals import Rivals
 
 GUESS = 0.6
+LOOSE = 0.75
+"""The confidence of an example that is meant as it stands, but perhaps not to follow from the steps before it."""
 EXCLUDED = "the settings skip it"
 
 

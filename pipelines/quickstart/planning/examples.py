@@ -16,6 +16,7 @@ from pipelines.quickstart.planning.knowledge import last_sentence, matches, says
 CHECKOUT = "for a checkout of the project, which the page does not make"
 RUN_ID = re.compile(r"(?<![a-qs-z\d])(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{3,}(?![a-z\d])")
 OWN_MODULE = re.compile(r"(my_?(?:app|project|module|package))[.:](?!py\b|js\b)\w")
+NUMBERED_PAIR = re.compile(r"\b(dir|directory|folder|path|command|cmd)1\b.*\b\1[2]\b")
 READS_KEYBOARD = re.compile(r"[^|<\n]+(?<! -[oO])(?<!-out)(?<!-output)(?<!-to) -")
 SUBCOMMAND = re.compile(r"([\w-]+) ([a-z][a-z-]+)(?: |$)")
 WRITES = re.compile(r"-[oO]$|--(out|dest|to|save|log|report|target)|(init|new|create|start|export|dump|generate|save)")
@@ -106,6 +107,9 @@ def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
     for name in sorted(arguments):
         if (own := OWN_MODULE.match(name)) and not draft.scaffolded and not draft.has_module(own[1]):
             return f"names {own[1]}, which stands for the reader's own code"
+    pair = NUMBERED_PAIR.search(typed.text) if draft.readme else None
+    if pair and f"{pair[1]}1" not in draft.mentioned and not re.match(r"(mkdir|touch|echo)\b", typed.text):
+        return f"{pair[1]}1 and {pair[1]}2 stand for the reader's own"
     for token in RUN_ID.findall(typed.text):
         if token not in draft.mentioned and any(each.startswith(token) for each in draft.shown_ids):
             return f"uses the id {token} from the author's own run"

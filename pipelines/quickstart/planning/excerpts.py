@@ -11,7 +11,7 @@ from pipelines.quickstart.planning.knowledge import matches, says, words
 from pipelines.quickstart.planning.snippets import Snippet
 
 OPENED = re.compile(
-    r"""\b(?:open|load\w*|read\w*|from_\w+|parse|imread|file|add_\w+)\(\s*["']([\w./~ -]+\.[a-z]\w{0,7})["']"""
+    r"""\b(?:open|load\w*|read\w*|from_\w+|parse|imread|file|add_\w+)\(\s*["'`]([\w./~ -]+\.[a-z]\w{0,7})["'`]"""
     r"""(?!, *(?:mode=)?["'][wax])"""
 )
 OWN_MODULE = re.compile(r"(my|your|some)(_|app|project|module|package|lib|code)")

@@ -14,6 +14,8 @@ from pipelines.quickstart.planning.knowledge import cue, last_sentence, says, sh
 from pipelines.quickstart.planning.naming import Name
 
 DEFINITION = re.compile(r"(?m)^(?:async def|def|class|function) (\w+)")
+STATEMENT = re.compile(r"(?m)^(?:const|let|var|import|await) ")
+SAMPLE = re.compile(r"(examples?|samples?)/([\w-]+)\.\w+")
 SETTINGS = (".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".env")
 
 
@@ -23,6 +25,11 @@ def add(draft: Draft, block: Block, language: str) -> bool:
     if not name:
         return False
     path = _known_path(draft, name.path.removeprefix("./"))
+    # A label such as examples/app.py is the file's place in the project, unless the next commands use that folder.
+    if (sample := SAMPLE.fullmatch(path)) and name.source != "the prose":
+        run = " ".join(draft.next_commands.get(block, ()))
+        typed = " ".join(step.text for step in draft.steps if step.kind == "shell")
+        path = posixpath.basename(path) if sample[2] in run and sample[1] not in f"{typed} {run}" else path
     if posixpath.basename(path).lower().startswith("readme") and not says("create_file", name.said):
         draft.skip(block, "text for the reader's own README")
     elif _only_shown(draft, block, name):
@@ -55,6 +62,9 @@ def _name(draft: Draft, block: Block, language: str) -> Name | None:
     if language in ("diff", "patch") and (header := re.search(r"^\+\+\+ (?:b/)?(\S+)", block.text, re.MULTILINE)):
         return Name(header[1], "the diff")
     name = naming.name_of(block, language)
+    # JSON is often labelled as JavaScript, but statements are the code that uses the file.
+    if name and name.path.endswith(".json") and language == "javascript" and STATEMENT.search(block.text):
+        return None
     if name and not _is_product(draft, name.path):
         return name
     opened = [path for path in draft.opened if language and language != "shell" and naming.fits(path, language)]

@@ -16,6 +16,10 @@ FIRST_LINE = re.compile(
     r"|save (?:this |it )?(?:as|in|to)|path|title):?\s+)?"
     r"(?:the |a |your )?(?:file )?[`'\"]?(\S+?)[`'\"]?(?: file)?:?\s*(?:\*/|-->|#\}|\(.*\)|(?:,| -) .*)?\s*$"
 )
+MODULE = re.compile(
+    r"(?:--app[ =]|\s-A |FLASK_APP=)(\w+)(?![\w./])"
+    r"|\s([a-zA-Z_]\w*)(?::(?i:\w*app|api|application|server)\b|\.app$)"
+)
 FARTHEST = 500
 """Characters of prose between a file's name and its block."""
 
@@ -80,9 +84,8 @@ def _in_prose(block: Block, language: str) -> Name | None:
         parts = sentences(paragraph)
         for at in reversed(range(len(parts))):
             sentence, named = parts[at], _targets(parts[at], language)
-            named = [
-                path for path in named if not re.search(rf"(?m)^(import|from) {re.escape(path[:-3])}\b", block.text)
-            ]
+            imported = re.findall(r"(?m)^(?:import|from) (\w+)", block.text) if named else []
+            named = [path for path in named if path.removesuffix(".py") not in imported]
             moves_on = says("refers_back", sentence) or says("another_file", " ".join(parts[at + 1 :]))
             if not named or (says("save_previous", sentence) and moves_on):
                 continue
@@ -131,7 +134,5 @@ def scripts_run_by(command: str) -> list[str]:
     named = [
         path.removeprefix("./") for path in files_in(command) if path.endswith((".py", ".js", ".mjs", ".cjs", ".ts"))
     ]
-    modules = re.findall(
-        r"(?:--app[ =]|\s-A |FLASK_APP=)(\w+)(?![\w./])|\s([a-zA-Z_]\w*):(?i:\w*app|api|application|server)\b", command
-    )
+    modules = MODULE.findall(command)
     return named + [f"{first or second}.py" for first, second in modules]

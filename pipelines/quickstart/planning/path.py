@@ -33,8 +33,9 @@ def through(draft: Draft, page: Page, document: Document) -> list[Item]:
 def _followed(draft: Draft, page: Page, document: Document, look: Look) -> list[Item]:
     items = inline.with_inline_commands(document.items, draft.known)
     pick = sections.chosen(page, document)
-    headings = sections.left_out(document, pick, draft.readme)
-    inside = [item for item in items if isinstance(item, Block) and (not pick or pick in item.headings)]
+    blocks = [item for item in items if isinstance(item, Block)]
+    headings = sections.left_out(document, blocks, pick, draft.readme)
+    inside = [block for block in blocks if not pick or pick in block.headings]
     ways = alternatives.unchosen_headings(inside, headings)
     headings |= {heading: reason for heading, reason in ways.items() if not pick or heading.level > pick.level}
     scopes = alternatives.unchosen_scopes(items)
@@ -85,6 +86,9 @@ def _install_first(items: list[Item], first: Block, readme: bool, look: Look) ->
     earlier = [item for item in above if isinstance(item, Block) and section not in item.headings]
     commands = (typed.text for block in earlier for typed in console.split(block.text))
     if not earlier or not (section or readme) or any(console.is_known(c) and PREPARES.match(c) for c in commands):
+        return items
+    # A block that goes on to use the product needs what stands above it.
+    if not section and tour.uses(look(first)):
         return items
     moved = {item for item in items if section in item.headings} if section else {first}
     if any(isinstance(item, Block) and look(item).kind != "shell" for item in moved):

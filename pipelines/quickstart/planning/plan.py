@@ -12,6 +12,7 @@ from pipelines.quickstart.planning import (
     blocks,
     by_hand,
     file_steps,
+    loose,
     naming,
     path,
     requirements,
@@ -56,6 +57,7 @@ def _add_page(draft: Draft, page: Page, document: Document) -> None:
                 servers.follow(draft, item.text)
             requirements.note(draft, item)
     by_hand.note(draft, followed)
+    loose.mark(draft, first)
     terminals.mark(draft, first, [item.text for item in document.items if isinstance(item, Prose)])
 
 

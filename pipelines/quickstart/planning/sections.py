@@ -39,9 +39,9 @@ def chosen(page: Page, document: Document) -> Heading | None:
     raise NotFound(f"{page.path} has no heading {page.section!r}; its headings are: {titles}.")
 
 
-def left_out(document: Document, pick: Heading | None, readme: bool) -> dict[Heading, str]:
+def left_out(document: Document, blocks: Collection[Item], pick: Heading | None, readme: bool) -> dict[Heading, str]:
     """The headings that are not followed, each with the reason. What stands under them goes with them."""
-    paths = {item.headings for item in document.blocks}
+    paths = {item.headings for item in blocks}
     if pick:
         above = {heading for path in paths if pick in path for heading in path[: path.index(pick) + 1]}
         inside = {heading for path in paths if pick in path for heading in path}

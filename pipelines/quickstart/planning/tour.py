@@ -22,7 +22,7 @@ def beyond(blocks: Sequence[Glance], known: Collection[str], readme: bool) -> li
     Only a tail is cut, so no step that is kept can lean on one that is not.
     """
     parts = [list(group) for headings, group in groupby(blocks, key=lambda each: each.block.headings) if headings]
-    using = [at for at, part in enumerate(parts) if any(map(_uses, part))]
+    using = [at for at, part in enumerate(parts) if any(map(uses, part))]
     # A README may open with a teaser.
     announced = [at for at in using if readme and any(map(_announces_use, parts[at][0].block.headings))]
     first = next(iter(announced or using), len(parts))
@@ -65,7 +65,7 @@ def orders(block: Block) -> bool:
     )
 
 
-def _uses(each: Glance) -> bool:
+def uses(each: Glance) -> bool:
     """It does more than install and prepare."""
     if each.kind == "shell":
         return any(not install_in(typed.text) and not matches("preparations", typed.text) for typed in each.commands)
@@ -102,7 +102,7 @@ def _leads(part: Section, known: Collection[str]) -> int:
         return 1
     own = any(console.program(typed.text) in known for typed in commands)
     if any(says("usage_heading", sections.bare_title(heading)) for heading in headings):
-        return 1 if own or any(map(_uses, scripts)) else -1
+        return 1 if own or any(map(uses, scripts)) else -1
     whole = code and all(snippet.imports and not snippet.free and not snippet.only_defines for snippet in code)
     return 0 if own or whole else -1
 

@@ -70,7 +70,7 @@ def _save(draft: Draft, at: int, path: str, reason: str) -> None:
     for each in parts:
         write = "replace" if each == parts[0] else "append"
         as_file = {"kind": "file", "path": path, "write": write, "session": None, "expect": None, "fails": False}
-        draft.change(each, **as_file, reason=reason, confidence=0.8)
+        draft.change(each, **as_file, reason=reason, confidence=min(draft.steps[each].confidence, 0.8))
     draft.hold(path, "\n".join(draft.steps[each].text for each in parts))
     draft.server = None if draft.server in parts else draft.server
     draft.names = {key: each for key, each in draft.names.items() if each not in parts}

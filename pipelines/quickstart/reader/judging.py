@@ -24,6 +24,7 @@ SCRIPT_LACKS = re.compile(r"^\S+: line \d+: \S+: command not found$", re.MULTILI
 DEFINES_TEST = re.compile(r"""\bdef test|\b(?:it|test)\(['"]""")
 MISSING = re.compile(r"""(?:No module named|cannot import name '\w+' from|Cannot find module) '[./]*([\w/.-]+)'""")
 STOPPED = {128 + each for each in (signal.SIGINT, signal.SIGKILL, signal.SIGTERM)}
+REMARKED = re.compile(r"^\s*[^\s#/].*(?:#|//)[\s=>-]*(?:will |this )?(?:raises?|throws?)\b.*", re.I | re.M)
 PRINTS = re.compile(r"print|console\.log")
 COMPLAINT = re.compile(r"\b(?:error|fail\w*|fatal|usage|traceback|no such|not found|denied|invalid|abort\w*)", re.I)
 
@@ -35,6 +36,10 @@ def judge(step: Step, seen: Seen, earlier: str, following: Step | None) -> Fault
     """
     if seen.fault:
         return seen.fault
+    if _failed(seen) and _raised_as_remarked(step, seen.output):
+        seen.guessed = True
+        seen.notes.append("It raised where its comment says, so the rest of the block was not run.")
+        return None
     if _failed(seen):
         stopped = step.text.startswith("wait") and was_stopped(seen.status, earlier)
         return None if stopped or _failure_is_meant(step, seen.output, following) else "exit"
@@ -102,6 +107,15 @@ def _failed(seen: Seen) -> bool:
     return bool(seen.status or (seen.ending and seen.ending.doubt and not cue("broken_pipe").search(seen.output)))
 
 
+def _raised_as_remarked(step: Step, output: str) -> bool:
+    if step.kind != "code" or step.fails or cue("never_meant").search(output):
+        return False
+    line = next((line for line in REMARKED.findall(step.text) if line.strip() in output), None)
+    named = re.findall(r"\b[A-Z]\w*(?:Error|Exception)\b", line or "")
+    rest = output.replace((line or "").strip(), "")
+    return bool(line) and (named[-1] in rest if named else not cue("drift").search(rest))
+
+
 def _failure_is_meant(step: Step, output: str, following: Step | None) -> bool:
     expect = step.expect or ""
     if step.fails and following and _supplies(following, output):
@@ -124,6 +138,8 @@ def _failure_is_meant(step: Step, output: str, following: Step | None) -> bool:
         or (following and READS_STATUS.search(following.text))
         or (cue("sources").search(step.text) and not output.strip())
         or (cue("asks_for_help").search(step.text) and cue("usage").search(output))
+        # The page gives no command line for this program, and a reader who runs it bare is told what it takes.
+        or (step.kind == "code" and not expect and cue("usage").match(output) and not cue("bad_usage").search(output))
         or (cue("only_asks").search(step.text) and not COMPLAINT.search(output))
     )
 

@@ -10,6 +10,7 @@ from pipelines.sandbox.shell.terminal import Ending
 
 FRAMES = 'Traceback (most recent call last):\n  File "a.py", line 1, in <module>\n'
 NO_FILE = "Error: [Errno 2] No such file or directory: '{}'"
+REMARKED = {"kind": "code", "text": "f(0)  # raises ValueError\nf(1)"}
 NODE = "TypeError: x is not a function\n    at main (/work/a.js:1:7)\n"
 
 
@@ -46,6 +47,11 @@ NODE = "TypeError: x is not a function\n    at main (/work/a.js:1:7)\n"
         ("", {"text": "curl localhost:80/codes"}, "OK\nNot Found", 0, None),
         ("", {"kind": "code", "echo": True, "text": "os.getenv('USER')", "expect": "'ada'"}, "'root'", 0, None),
         ("", {"kind": "code", "echo": True, "text": "os.getenv('NAME')", "expect": "'ada'"}, "'root'", 0, "output"),
+        ("", {"kind": "code"}, "usage: a.py name\na.py: error: the following arguments are required: name", 2, None),
+        ("", {}, "usage: a.py name\na.py: error: the following arguments are required: name", 2, "exit"),
+        ("", REMARKED, f"{FRAMES}    f(0)  # raises ValueError\nValueError: 0", 1, None),
+        ("", REMARKED, f"{FRAMES}    f(0)  # raises ValueError\nTypeError: 0", 1, "exit"),
+        ("", REMARKED, f"{FRAMES}    f(1)\nValueError: 1", 1, "exit"),
         ("kill $PID", {"text": "wait $PID"}, "", 143, None),
         ("kill $OTHER", {"text": "wait $PID"}, "", 1, "exit"),
     ],

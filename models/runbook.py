@@ -29,7 +29,8 @@ class Step(Record):
     language: str = "shell"
     """`shell`, `python` or `javascript` for what is run; for a file, whatever its block says."""
     session: str | None = None
-    """Code steps with the same name share one interpreter. With none, the code is a script of its own."""
+    """Code steps with the same name share one interpreter, and shell steps one newly opened terminal. With none, code
+    is a script of its own."""
     echo: bool = False
     """Typed at an interpreter's prompt or in a notebook's cell, so a final expression prints its value."""
     path: str | None = None

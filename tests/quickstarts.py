@@ -16,6 +16,18 @@ def console(*lines):
     return block("console", "\n".join(lines))
 
 
+def py(text):
+    return block("python", text)
+
+
+def js(text):
+    return block("js", text)
+
+
+def texts(runbook):
+    return [step.text for step in runbook.steps]
+
+
 def block(language, text):
     return f"```{language}\n{textwrap.dedent(text).strip(chr(10))}\n```\n\n"
 

@@ -111,6 +111,13 @@ VERDICTS = {
         "verified",
         "needs_prerequisite",
     ),
+    "a package that the prose asks for in passing": (
+        sh("pip install six")
+        + "Encode a name (requires `idna`):\n\n"
+        + block("python", "import idna\nidna.encode('a')"),
+        "verified",
+        "needs_prerequisite",
+    ),
     "a tool, then a docs bug": (sh("git init a", "cat a/README"), "failed", "docs_bug"),
     "a real key": (
         sh("export ACME_API_KEY=sk-...", "python -c \"exit('invalid API key')\""),

@@ -178,7 +178,7 @@ def _wrong_word(shown: str, got: str, origin: Origin) -> bool:
         return False
     if new & _words(origin.arguments) or len(shown.split()) == len(got.split()) == 1 or VALUE.fullmatch(got):
         return True
-    if (len(new) == len(gone) and new <= origin.data) or (not new and re.search(r"[:=,]\W*$|^$", got)):
+    if (len(new) == len(gone) and new <= origin.data) or (not new and re.search(r"[:=,][^\w~]*$|^$", got)):
         return True
     # A word that the page itself puts in, and that does not come out, is a value and not a turn of phrase.
     return gone <= origin.data | _words(" ".join(text for _, text in QUOTED.findall(origin.supplied)))

@@ -24,7 +24,10 @@ SCRIPT_LACKS = re.compile(r"^\S+: line \d+: \S+: command not found$", re.MULTILI
 DEFINES_TEST = re.compile(r"""\bdef test|\b(?:it|test)\(['"]""")
 MISSING = re.compile(r"""(?:No module named|cannot import name '\w+' from|Cannot find module) '[./]*([\w/.-]+)'""")
 STOPPED = {128 + each for each in (signal.SIGINT, signal.SIGKILL, signal.SIGTERM)}
-REMARKED = re.compile(r"^\s*[^\s#/].*(?:#|//)[\s=>-]*(?:will |this )?(?:raises?|throws?)\b.*", re.I | re.M)
+# A line of code, and the comment beside or under it that says that it raises.
+REMARKED = re.compile(
+    r"^[ \t]*([^\s#/].*?)(?<! )\n? *(?:#|//)[ =>-]*((?:(?i:(?:will |this )?(?:raise|throw)s?)|[\w.]*\wError)\b.*)", re.M
+)
 PRINTS = re.compile(r"print|console\.log")
 COMPLAINT = re.compile(r"\b(?:error|fail\w*|fatal|usage|traceback|no such|not found|denied|invalid|abort\w*)", re.I)
 
@@ -36,13 +39,15 @@ def judge(step: Step, seen: Seen, earlier: str, following: Step | None) -> Fault
     """
     if seen.fault:
         return seen.fault
-    if _failed(seen) and _raised_as_remarked(step, seen.output):
+    if _failed(seen):
+        stopped = step.text.startswith("wait") and was_stopped(seen.status, earlier)
+        if stopped or _failure_is_meant(step, seen.output, following):
+            return None
+        if not _raised_as_remarked(step, seen.output):
+            return "exit"
         seen.guessed = True
         seen.notes.append("It raised where its comment says, so the rest of the block was not run.")
         return None
-    if _failed(seen):
-        stopped = step.text.startswith("wait") and was_stopped(seen.status, earlier)
-        return None if stopped or _failure_is_meant(step, seen.output, following) else "exit"
     supplied = f"{earlier}{step.text}"
     if unshown_traceback(step, seen.output, supplied):
         return "traceback"
@@ -108,12 +113,14 @@ def _failed(seen: Seen) -> bool:
 
 
 def _raised_as_remarked(step: Step, output: str) -> bool:
-    if step.kind != "code" or step.fails or cue("never_meant").search(output):
+    if step.kind != "code" or cue("never_meant").search(output):
         return False
-    line = next((line for line in REMARKED.findall(step.text) if line.strip() in output), None)
-    named = re.findall(r"\b[A-Z]\w*(?:Error|Exception)\b", line or "")
-    rest = output.replace((line or "").strip(), "")
-    return bool(line) and (named[-1] in rest if named else not cue("drift").search(rest))
+    for line, remark in REMARKED.findall(step.text):
+        rest, quoted = re.subn(rf"(?m)^[\s\d|>]*{re.escape(line)}\s*(?:(?:#|//).*)?$", "", output)
+        if quoted:
+            named = re.findall(r"\b[A-Z]\w*(?:Error|Exception)\b", remark)
+            return named[-1] in rest if named else not cue("drift").search(rest)
+    return False
 
 
 def _failure_is_meant(step: Step, output: str, following: Step | None) -> bool:
@@ -182,7 +189,8 @@ def _difference(step: Step, seen: Seen, earlier: str) -> comparing.Difference | 
     origin = comparing.Origin(own, supplied, arguments, program.rpartition("/")[2])
     difference = comparing.compare(expect, seen.output, origin)
     unstable = cue("installs").search(step.text) or cue("describes_machine").search(step.text)
+    foreign = any(word not in supplied for word in cue("shows_machine").findall(expect))
     silent = step.kind == "code" and not step.echo and not seen.output.strip() and not PRINTS.search(step.text)
-    if difference and (unstable or silent or step.fails or (own and cue("random").search(supplied))):
+    if difference and (unstable or foreign or silent or step.fails or (own and cue("random").search(supplied))):
         return comparing.Difference(False, difference.sentence)
     return difference

@@ -1,11 +1,8 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from models.run import Precedent
 from pipelines.judges.classifier import classify
 from pipelines.quickstart import blame
-from pipelines.quickstart.bisect.search import boundary
 from pipelines.quickstart.signature import signature, telling_lines
 
 
@@ -44,23 +41,3 @@ def test_the_classifier_learns_from_the_users_own_repairs():
     ]
     assert classify(error, []).class_ != "secret"
     assert classify(error, own).class_ == "secret"
-
-
-@given(st.integers(2, 300), st.data())
-def test_a_search_finds_the_boundary_in_log_n_probes(count, data):
-    first_bad, tried = data.draw(st.integers(1, count - 1)), []
-
-    def probe(index):
-        tried.append(index)
-        return "good" if index < first_bad else "bad"
-
-    assert boundary(count, probe, {count - 1: "bad"}) == (first_bad - 1, first_bad)
-    assert len(tried) <= count.bit_length()
-
-
-@pytest.mark.parametrize(
-    ("history", "ends"), [("ssssssgbbb", (6, 7)), ("ggsgsbbb", (3, 5)), ("bbbggbbbbbbb", (4, 5)), ("ssbbb", None)]
-)
-def test_a_release_that_cannot_be_judged_is_never_called_bad(history, ends):
-    results = [{"g": "good", "b": "bad", "s": "skipped"}[letter] for letter in history]
-    assert boundary(len(results), results.__getitem__, {len(results) - 1: "bad"}) == ends

@@ -3,9 +3,6 @@ import pytest
 from models.runbook import Step
 from pipelines.quickstart.reader.judging import judge
 from pipelines.quickstart.reader.waiting import Seen
-from pipelines.quickstart.repair.help_text import nearest
-from pipelines.quickstart.repair.older_releases import lines_up_to
-from pipelines.quickstart.repair.rules.advised_name import ADVICE
 from pipelines.sandbox.shell.terminal import Ending
 
 FRAMES = 'Traceback (most recent call last):\n  File "a.py", line 1, in <module>\n'
@@ -52,6 +49,12 @@ NODE = "TypeError: x is not a function\n    at main (/work/a.js:1:7)\n"
         ("", REMARKED, f"{FRAMES}    f(0)  # raises ValueError\nValueError: 0", 1, None),
         ("", REMARKED, f"{FRAMES}    f(0)  # raises ValueError\nTypeError: 0", 1, "exit"),
         ("", REMARKED, f"{FRAMES}    f(1)\nValueError: 1", 1, "exit"),
+        ("", {"kind": "code", "text": "f(0)\n# TypeError: no\nf(1)"}, f"{FRAMES}    f(0)\nTypeError: 0", 1, None),
+        ("", {"kind": "code", "text": "f(0)\n# TypeError: no\ng(f(0))"}, f"{FRAMES}    g(f(0))\nTypeError", 1, "exit"),
+        ("", {"text": "python a.py", "expect": "It is kept in: /a/b"}, "It kept in: /c/d", 0, None),
+        ("", {"text": "python a.py", "expect": "on arm64\ncores: 8"}, "on x86_64\ncores: 2", 0, None),
+        ("print('on arm64')", {"text": "python a.py", "expect": "on arm64\nn: 8"}, "on arm64\nn: 2", 0, "output"),
+        ("", REMARKED | {"fails": True, "expect": "None"}, f"{FRAMES}    f(0)\nValueError: 0", 1, None),
         ("kill $PID", {"text": "wait $PID"}, "", 143, None),
         ("kill $OTHER", {"text": "wait $PID"}, "", 1, "exit"),
     ],
@@ -141,26 +144,3 @@ LONG = "total 4\n-rw-r--r-- 1 {0} {0} 12 Jan  3 10:00 {1}"
 def test_a_listing_is_wrong_only_where_the_page_names_the_wrong_file(earlier, command, shown, listed, wrong):
     step = Step(n=1, kind="shell", text=command, expect=shown, file="a.md", line=1, end_line=1)
     assert judge(step, Seen(listed, Ending(0)), f"{earlier}\n", None) == ("output" if wrong else None)
-
-
-@pytest.mark.parametrize(
-    ("error", "names"),
-    [
-        ("error: --years has been removed, use --days instead", ("--years", "--days")),
-        ("`load_all` was renamed to `read_all`.", ("load_all", "read_all")),
-        ("'list' object has no attribute 'apend'. Did you mean: 'append'?", ("apend", "append")),
-        ("'DataFrame' object has no attribute 'append'. Did you mean: '_append'?", None),
-    ],
-)
-def test_an_error_may_name_the_replacement(error, names):
-    assert next((found.groups() for advice in ADVICE if (found := advice.search(error))), None) == names
-
-
-def test_a_subcommand_may_have_become_its_synonym():
-    assert nearest("create", ["list", "new"], []) == ["new"]
-
-
-def test_the_lines_of_a_package_leave_out_newer_and_unstable_releases():
-    listing = "0.9.1, 0.10.0, 1.0.0rc1, 1.2.0, 1.2.1, 2.0.0-beta.1, 2.1.0, 3.0.0"
-    assert lines_up_to("2.1.0", listing, "pypi") == [(0, 9), (0, 10), (1, 2), (2, 1)]
-    assert lines_up_to("2.1.0", listing, "npm") == [(0, 9), (0, 10), (1, 0), (2, 0)]

@@ -2,21 +2,9 @@
 
 import pytest
 
-from tests.quickstarts import block, sh
+from tests.quickstarts import block, js, py, sh, texts
 
 README = "README.md"
-
-
-def py(text):
-    return block("python", text)
-
-
-def js(text):
-    return block("js", text)
-
-
-def texts(runbook):
-    return [step.text for step in runbook.steps]
 
 
 def writes(runbook):
@@ -97,14 +85,14 @@ def test_a_client_of_the_running_server_is_run(planned):
         "## Django integration\n\n" + py("import acme\nacme.mount()"),
     ],
 )
-def test_it_is_no_step_of_a_readme(planned, rest):
+def test_a_block_that_a_newcomer_would_not_type_is_no_step_of_a_readme(planned, rest):
     assert texts(planned(f"{INSTALL}## Usage\n\n{rest}", README)) == ["pip install acme"]
 
 
 @pytest.mark.parametrize(
     "commands", [["acme ."], ["acme /tmp/shop && cd /tmp/shop", "npm install"], ["docker run -p 1:1 a", "acme go"]]
 )
-def test_it_is_a_step_of_a_readme(planned, commands):
+def test_a_block_that_a_newcomer_would_type_is_a_step_of_a_readme(planned, commands):
     page = f"{INSTALL}## Usage\n\n" + "".join(map(sh, commands))
     assert texts(planned(page, README))[1:] == commands
 

@@ -3,14 +3,12 @@
 import pytest
 
 from models.errors import BadInput, NotFound, OverLimit
+from tests.quickstarts import texts
 
 
 def sh(*commands):
+    """A block for each."""
     return "".join(f"```sh\n{command}\n```\n\n" for command in commands)
-
-
-def texts(runbook):
-    return [step.text for step in runbook.steps]
 
 
 @pytest.mark.parametrize(

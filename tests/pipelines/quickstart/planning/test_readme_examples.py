@@ -23,7 +23,7 @@ START = f"# acme\n\n## Install\n\n{sh('pip install acme')}## Usage\n\n{block('py
         "Ask for help:\n\n" + block("pycon", "In [1]: acme.go?"),
     ],
 )
-def test_it_is_left_out(rest):
+def test_an_example_that_cannot_run_as_it_stands_is_left_out(rest):
     runbook = plan(route_of(START + rest, "README.md"))
     assert (len(runbook.steps), len(runbook.skipped)) == (2, 1)
 

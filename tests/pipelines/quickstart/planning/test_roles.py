@@ -2,17 +2,7 @@
 
 import pytest
 
-
-def fence(language, text):
-    return f"```{language}\n{text}\n```\n\n"
-
-
-def py(text):
-    return fence("python", text)
-
-
-def sh(text):
-    return fence("sh", text)
+from tests.quickstarts import block, py, sh
 
 
 @pytest.mark.parametrize(
@@ -21,8 +11,8 @@ def sh(text):
         "Create `app.py`:\n\n" + py("x = 1"),
         "**app.py**\n\n" + py("x = 1"),
         "# Start\n## app.py\n" + py("x = 1"),
-        fence('python title="app.py"', "x = 1"),
-        fence("python:app.py", "x = 1"),
+        block('python title="app.py"', "x = 1"),
+        block("python:app.py", "x = 1"),
         py("# app.py\nx = 1"),
         py("x = 1") + "Save it as `app.py`.\n\n",
         "Create `app.py`, which reads from `data.py`:\n\n" + py("x = 1"),
@@ -49,7 +39,7 @@ def test_a_redirection_names_no_code(planned):
         ("Add this to the end of `app.py`:", py("print(x)"), "append"),
         ("Add a function to `app.py`:", py("def f():\n    return x"), "merge"),
         ("Replace the contents of `app.py`:", py("y = 2"), "replace"),
-        ("Now change it:", fence("diff", "-x = 1\n+x = 2"), "patch"),
+        ("Now change it:", block("diff", "-x = 1\n+x = 2"), "patch"),
     ],
 )
 def test_a_later_block_changes_the_file(planned, lead, block, write):
@@ -64,7 +54,7 @@ def test_a_guess_carries_its_other_reading(planned):
 
 
 def test_a_file_that_is_only_shown_is_not_written(planned):
-    assert len(planned(f"{sh('acme init')}Open `acme.yml` and you'll see:\n\n{fence('yaml', 'a: 1')}").steps) == 1
+    assert len(planned(f"{sh('acme init')}Open `acme.yml` and you'll see:\n\n{block('yaml', 'a: 1')}").steps) == 1
 
 
 def test_a_lone_script_that_nothing_starts_is_run(planned):
@@ -99,8 +89,8 @@ def test_code_for_a_server_that_already_runs_is_an_excerpt(planned):
 @pytest.mark.parametrize(
     ("rest", "hedged"),
     [
-        ("It prints:\n\n" + fence("sh", "Done in 3s"), False),
-        ("You should see something like:\n\n" + fence("", "Done in 3s"), True),
+        ("It prints:\n\n" + block("sh", "Done in 3s"), False),
+        ("You should see something like:\n\n" + block("", "Done in 3s"), True),
     ],
 )
 def test_output_belongs_to_the_step_before_it(planned, rest, hedged):
@@ -109,7 +99,7 @@ def test_output_belongs_to_the_step_before_it(planned, rest, hedged):
 
 
 def test_output_of_a_skipped_command_belongs_to_no_step(planned):
-    assert planned(sh("ls\nacme <name>") + "It prints:\n\n" + fence("", "Done")).steps[0].expect is None
+    assert planned(sh("ls\nacme <name>") + "It prints:\n\n" + block("", "Done")).steps[0].expect is None
 
 
 def test_a_value_in_a_comment_is_expected(planned):

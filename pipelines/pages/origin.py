@@ -18,6 +18,8 @@ FORMATS: dict[str, PageFormat] = {
     ".htm": "html",
     ".ipynb": "ipynb",
 }
+# A longer row of backticks underlines a title in reStructuredText.
+FENCE = re.compile(r"(?<!`)```(?!`)")
 
 
 @dataclass(frozen=True)
@@ -36,4 +38,4 @@ def format_of(path: str, text: str) -> PageFormat:
         return known
     if re.match(r"(?i)\s*<(!doctype html|html)", text):
         return "html"
-    return "rst" if "```" not in text and re.search(r"(?m)^\.\. [\w-]+::|\w::\s*$", text) else "md"
+    return "rst" if not FENCE.search(text) and re.search(r"(?m)^\.\. [\w-]+::|\w::\s*$", text) else "md"

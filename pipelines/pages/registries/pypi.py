@@ -15,6 +15,7 @@ from models.context import Context
 from models.errors import NoVerdict, Unreachable
 from models.radar import PackageFacts
 from models.route import PageFormat
+from pipelines.pages.origin import FENCE
 from pipelines.pages.registries import releases
 from pipelines.sandbox.network import indexes
 
@@ -26,7 +27,7 @@ OWN_LINKS = ("home|web", "doc", "source|repo|code|github")
 def readme(context: Context, name: str) -> tuple[str, PageFormat]:
     _, message = _project(context, name)
     text = str(message.get_payload()) or re.sub(r"\n {7}[ |]", "\n", message.get("Description", ""))
-    return text, "md" if "markdown" in message.get("Description-Content-Type", "") or "```" in text else "rst"
+    return text, "md" if "markdown" in message.get("Description-Content-Type", "") or FENCE.search(text) else "rst"
 
 
 def facts(context: Context, name: str) -> PackageFacts:

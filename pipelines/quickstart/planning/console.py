@@ -15,6 +15,7 @@ PROMPT = re.compile(
 )
 # These also start comments, quotations and output, so they are prompts only where a program follows.
 WEAK_PROMPT = re.compile(r"\s{0,8}(?:\([\w .-]{1,40}\) ?)?(\$>|>{1,3}|%|bash:|shell>|#|\$(?=[a-z]))\s*(?=\S)")
+OPTIONAL_SUDO = "[sudo] "
 SHOWN_IN_COMMENT = re.compile(r"# ?(?:=?>|->|[Oo]utput:) (.*)")
 TOKEN = re.compile(
     r"""\\.|\\$|<<<|<<(-?)\s*\\?(["']?)([A-Za-z_][\w.-]*)\2|\$\(\(|\)\)|&&|\|\||[;|&(){}"'`]|(?<!\S)#|[^\s\\;|&(){}"'`<]+"""
@@ -168,6 +169,8 @@ def split(text: str, known: Collection[str] = ()) -> list[Typed]:
             elif found and start is None:
                 found[-1].shown.append(line)
         else:
+            if line.startswith(OPTIONAL_SUDO, start) and is_known(line[start + len(OPTIONAL_SUDO) :], known):
+                start += len(OPTIONAL_SUDO)
             found.append(_command(lines, at, start, prompt))
             found[-1].margin = len(line) - len(line.lstrip())
             found[-1].comment, comment, at = comment, "", found[-1].last

@@ -22,6 +22,8 @@ EXCLUDED = "the settings skip it"
 @dataclass
 class Draft:
     options: PlanOptions
+    product: str = ""
+    """The package that the page belongs to, where that is known."""
     steps: list[Step] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     required: dict[str, Requirement] = field(default_factory=dict)

@@ -95,7 +95,7 @@ def illustration(draft: Draft, block: Block, typed: Typed) -> str | None:
     )
     if entered or (_supposes_a_checkout(draft, typed) and draft.readme and draft.installed):
         return CHECKOUT
-    if install_in(typed.text):
+    if install_in(typed.text) and "&&" not in typed.text:
         return None
     if servers.ADDRESS.search(typed.text) and _follows_an_excerpt(draft, block):
         return "a request for an excerpt that the server does not have"

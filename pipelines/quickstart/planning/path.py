@@ -9,7 +9,7 @@ from models.route import Page
 from pipelines.pages.document import Block, Document, Heading, Item, Scope
 from pipelines.quickstart.planning import alternatives, console, inline, rivals, sections, tour
 from pipelines.quickstart.planning.draft import Draft
-from pipelines.quickstart.planning.installs import install_in
+from pipelines.quickstart.planning.installs import canonical, install_in
 from pipelines.quickstart.planning.kinds import Glance, glance_at
 from pipelines.quickstart.planning.knowledge import says
 
@@ -27,7 +27,9 @@ def through(draft: Draft, page: Page, document: Document) -> list[Item]:
     draft.winners = {choice.block for choice in draft.rivals.values()}
     draft.tried, draft.next_commands = tour.tried(ahead), tour.next_commands(ahead)
     first = next((each.block for each in ahead if _installs(draft, each)), None)
-    return _install_first(followed, first, draft.readme, look) if first and first.headings else followed
+    if first and first.headings:
+        followed = _install_first(followed, first, draft.readme, look)
+    return _product_before_use(followed, draft, look) if draft.readme and draft.product else followed
 
 
 def _followed(draft: Draft, page: Page, document: Document, look: Look) -> list[Item]:
@@ -94,3 +96,23 @@ def _install_first(items: list[Item], first: Block, readme: bool, look: Look) ->
     if any(isinstance(item, Block) and look(item).kind != "shell" for item in moved):
         moved &= {*above, first}
     return sorted(items, key=lambda item: item not in moved)
+
+
+def _product_before_use(items: list[Item], draft: Draft, look: Look) -> list[Item]:
+    """The first install may be of a companion, with the product's own further down."""
+    blocks = [look(item) for item in items if isinstance(item, Block)]
+    named = [each for each in blocks if draft.product in canonical(each.block.text)]
+    use = next(filter(tour.uses, named), None)
+    own = next((each for each in named if _installs(draft, each) and draft.product in _packages(each)), None)
+    if not use or not own or tour.uses(own) or not (between := blocks[blocks.index(use) : blocks.index(own) + 1]):
+        return items
+    if any(PREPARES.match(typed.text) for each in between for typed in each.commands):
+        return items
+    rest = [item for item in items if item is not own.block]
+    at = rest.index(use.block)
+    return [*rest[:at], own.block, *rest[at:]]
+
+
+def _packages(each: Glance) -> set[str]:
+    installs = filter(None, (install_in(typed.text) for typed in each.commands))
+    return {canonical(name) for install in installs for name in install.packages}

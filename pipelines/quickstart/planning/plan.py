@@ -22,12 +22,12 @@ from pipelines.quickstart.planning import (
     unnamed,
 )
 from pipelines.quickstart.planning.draft import Draft
-from pipelines.quickstart.planning.installs import install_in
+from pipelines.quickstart.planning.installs import canonical, install_in
 from pipelines.quickstart.planning.knowledge import says
 
 
 def plan(route: Route, options: PlanOptions = PlanOptions()) -> Runbook:  # noqa: B008 (a frozen record)
-    draft, read = Draft(options), documents(route)
+    draft, read = Draft(options, canonical((route.package or "").partition(":")[2])), documents(route)
     if route.package:
         draft.known.add(route.package.partition(":")[2].rpartition("/")[2])
     for page, document in zip(route.pages, read, strict=True):

@@ -10,6 +10,7 @@ from models.errors import BadInput, BudgetSpent, NoVerdict
 from pipelines.judges.meter import Meter
 from pipelines.pages import remote
 from pipelines.pages.load import load_route
+from pipelines.pages.origin import format_of
 from pipelines.quickstart.planning.plan import plan
 from tests.loopback import Reply, serve
 
@@ -114,6 +115,11 @@ def test_pypi_gives_the_readme_of_the_latest_final_release(context):
         with pytest.raises(NoVerdict, match="no package named absent"):
             load_route(indexed, ["pypi:absent"])
     assert (steps(route), plan(route).assumes) == (["acme go"], ("pypi:acme",))
+
+
+def test_a_title_underlined_with_backticks_is_no_sign_of_markdown():
+    assert format_of("README", "Usage\n`````\n\nRun::\n\n    ls\n") == "rst"
+    assert format_of("README", "Run::\n\n```\nls\n```\n") == "md"
 
 
 def test_npm_gives_the_readme_of_the_latest_release(context):

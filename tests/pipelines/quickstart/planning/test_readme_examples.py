@@ -4,7 +4,7 @@ import pytest
 
 from pipelines.quickstart.planning.plan import plan
 from pipelines.quickstart.verdict import nothing_to_run
-from tests.quickstarts import block, route_of, sh
+from tests.quickstarts import block, py, route_of, sh, texts
 
 START = f"# acme\n\n## Install\n\n{sh('pip install acme')}## Usage\n\n{block('python', 'import acme; acme.go()')}"
 
@@ -26,6 +26,10 @@ START = f"# acme\n\n## Install\n\n{sh('pip install acme')}## Usage\n\n{block('py
 def test_an_example_that_cannot_run_as_it_stands_is_left_out(rest):
     runbook = plan(route_of(START + rest, "README.md"))
     assert (len(runbook.steps), len(runbook.skipped)) == (2, 1)
+
+
+def test_a_command_for_a_clone_that_only_a_sentence_speaks_of_is_no_step(planned):
+    assert len(planned(f"{START}To make the bundles, clone this repo and run `make all`.", "README.md").steps) == 2
 
 
 @pytest.mark.parametrize(
@@ -75,3 +79,18 @@ def test_a_shown_failure_is_left_out_with_the_statement_that_it_needs():
 @pytest.mark.parametrize(("line", "typed"), [("    > a.txt", "    > a.txt"), ("> a.txt", "a.txt")])
 def test_a_mark_under_the_prompt_is_the_shells_and_one_set_in_redirects(line, typed):
     assert plan(route_of(block("console", f"$ cat \\\n{line}"))).steps[0].text == f"cat \\\n{typed}"
+
+
+def test_the_products_install_comes_before_its_use_though_a_companions_stands_first(planned):
+    page = f"# acme\n\n## Types\n\n{sh('pip install types-acme')}{py('import acme; acme.go()')}## Use\n\n"
+    runbook = planned(page + sh("pip install acme"), "README.md", package="pypi:acme")
+    assert texts(runbook) == ["pip install types-acme", "pip install acme", "import acme; acme.go()"]
+
+
+def test_an_install_does_not_make_a_step_of_the_example_that_is_chained_to_it(planned):
+    page = f"{START}Pass a file:\n\n{sh('acme foo.json')}Then:\n\n{sh('pip install acme-cli && acme foo.json')}"
+    assert len(planned(page, "README.md").steps) == 2
+
+
+def test_an_optional_sudo_is_not_typed(planned):
+    assert texts(planned(sh("[sudo] pip install acme"))) == ["pip install acme"]

@@ -105,7 +105,7 @@ class _Scanner:
 
 
 def program(line: str) -> str:
-    named = (word for word in line.split(maxsplit=12)[:12] if not re.match(r"\w+=|sudo$", word))
+    named = (word for word in line.split(maxsplit=12)[:12] if not re.match(r"\w+=|\[?sudo\]?$", word))
     return next(named, "")
 
 

@@ -190,6 +190,8 @@ def _doubt_about_names(scene: Scene) -> str | None:
     # After `import *` the planner cannot tell a whole block from an excerpt.
     if "NameError" in scene.error and any("import *" in text for text in code[:-1]):
         return "The block uses a name that the page does not define, so it may be an excerpt."
+    if scene.step.kind == "code" and ".argv[" in scene.step.text and not cue("drift").search(scene.error):
+        return "The block reads command-line arguments, and the page gives it none."
     guessed = [step for step in scene.so_far if step.path and step.confidence < SURE and step.path in scene.output]
     if guessed and "is not defined" in scene.error:
         return f"{guessed[0].path} uses a name that the page does not define, so its block may be an excerpt."

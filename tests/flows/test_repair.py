@@ -135,6 +135,7 @@ VERDICTS = {
         "stopped",
         "inconclusive",
     ),
+    "a block that wants arguments": (block("python", "import sys\nprint(sys.argv[1])"), "stopped", "inconclusive"),
     "nothing to run": ("Press the button.\n", "stopped", "inconclusive"),
     "a value that varies": (console('$ python -c "print(id(object()) % 10**9)"', "1"), "passed", "passes"),
     "a flake": (sh("test -f once || { touch once; echo Connection reset by peer; false; }"), "passed", "passes"),

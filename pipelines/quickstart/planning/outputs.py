@@ -9,6 +9,7 @@ from pipelines.quickstart.planning.knowledge import last_sentence, named_by, say
 
 PRINTS = re.compile(r"\s*(print|pprint|console\.log)\b")
 MARKED = re.compile(r"(?i)\s?(?:=?>|->|→|(?:outputs?|prints?|result):) ?(.*)")
+REMARK = re.compile(r"\A\([a-zA-Z]+(?: [a-zA-Z]+){2,}\)\n")
 VALUE = re.compile(r"""\s?(["'].*["']|[\[{(<].*|-?[\d.]+|True|False|None|true|false)$""")
 # A call at the margin with a literal in its comment. A small bare number may be a footnote's.
 CALL_WITH_VALUE = re.compile(
@@ -101,4 +102,4 @@ def _commented(lines: list[str], at: int, mark: str) -> str:
     if not comments or not (MARKED.match(comments[0]) or VALUE.match(comments[0])):
         return ""
     text = "\n".join(match[1] if (match := MARKED.match(each)) else each.removeprefix(" ") for each in comments)
-    return re.sub(r"""^(["'])([^"'\n]*)\1$""", r"\2", text.strip())
+    return re.sub(r"""^(["'])([^"'\n]*)\1$""", r"\2", REMARK.sub("", text).strip())

@@ -94,3 +94,7 @@ def test_an_install_does_not_make_a_step_of_the_example_that_is_chained_to_it(pl
 
 def test_an_optional_sudo_is_not_typed(planned):
     assert texts(planned(sh("[sudo] pip install acme"))) == ["pip install acme"]
+
+
+def test_a_remark_above_the_output_in_a_comment_is_no_part_of_it(planned):
+    assert planned(py("print(2 * 3)\n# Outputs: (note the lack of quotes)\n# 6")).steps[0].expect == "6"
